@@ -109,7 +109,8 @@ fn is_server_matter(call: Node<'_>) -> bool {
 }
 
 fn binds_contact_event(binder: Node<'_>) -> bool {
-    binder.object().is_some_and(|event| crate::has_word(event.origin().name(), &["Overlap", "Hit"]))
+    let is_contact = |event: &str| crate::has_word(event, &["Overlap", "Hit", "Bounce"]);
+    binder.object().is_some_and(|event| is_contact(event.origin().name()))
 }
 
 /// `AddScore(0)`, a common way to refresh a display.

@@ -12,7 +12,8 @@ use crate::Machines;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Engine {
     pub mutators: FxHashSet<String>,
-    pub argument_mutators: FxHashSet<String>,
+    argument_mutators: Vec<(String, String)>,
+    pub swaps: FxHashSet<String>,
     pub element_accessors: FxHashSet<String>,
     pub pointers: FxHashSet<String>,
     pub set_up: FxHashSet<String>,
@@ -71,6 +72,10 @@ pub(crate) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
 });
 
 impl Engine {
+    pub fn changes_first_argument(&self, scope: &str, function: &str) -> bool {
+        self.argument_mutators.iter().any(|(within, name)| name == function && within == scope)
+    }
+
     /// The class that an engine getter or member of this name gives.
     pub fn class_given_by(&self, name: &str) -> Option<&str> {
         self.given_by.get(name).map(String::as_str)

@@ -61,10 +61,11 @@ impl<'a> Write<'a> {
             .is_some_and(|(property, mention)| property.class().is_some() && mention.is_on_self())
     }
 
-    /// The assigned value, or the last argument of the method or initialiser.
+    /// The assigned value, or the last argument of the method or initialiser that is not the place itself.
     pub fn value(self) -> Option<Node<'a>> {
         let is_output = self.place.role() == Role::Argument && self.node.callee().is_some();
-        self.node.child(Role::Right).or_else(|| self.node.arguments().last().filter(|_| !is_output))
+        let given = || self.node.arguments().filter(|&it| it != self.place && !is_output).last();
+        self.node.child(Role::Right).or_else(given)
     }
 }
 
@@ -172,8 +173,24 @@ impl<'a> Node<'a> {
         std::iter::successors(Some(self), step).take(DEPTH as usize * 2).last().unwrap_or(self)
     }
 
+    /// The write that this node makes. Of a swap's two, one that outlives the function.
     pub fn as_write(self) -> Option<Write<'a>> {
         self.write_within(DEPTH)
+    }
+
+    /// The writes that this node itself makes: two for a swap, else at most one.
+    pub(crate) fn own_writes(self) -> impl Iterator<Item = Write<'a>> {
+        let first = self.as_write();
+        let other = |it: Write<'a>| Some(Write { node: self, place: it.value()? });
+        first.into_iter().chain(first.filter(|_| self.is_swap()).and_then(other))
+    }
+
+    pub(crate) fn is_swap(self) -> bool {
+        self.kind() == Kind::Call
+            && ENGINE.swaps.contains(self.name())
+            && self.object().is_none()
+            && self.arguments().count() == 2
+            && self.callee().is_none()
     }
 
     fn write_within(self, depth: u32) -> Option<Write<'a>> {
@@ -181,7 +198,16 @@ impl<'a> Node<'a> {
             Kind::Assign => self.child(Role::Left)?,
             Kind::Update => self.value()?,
             Kind::Initializer => self,
-            Kind::Call if ENGINE.argument_mutators.contains(self.name()) => self.argument(0)?,
+            Kind::Call if ENGINE.changes_first_argument(self.qualifier(), self.name()) => {
+                self.argument(0)?
+            }
+            Kind::Call if self.is_swap() => {
+                self.arguments().min_by_key(|it| it.local().is_some_and(|it| !it.is_reference()))?
+            }
+            Kind::Call if self.is_call_to(&["RemoveCurrent", "RemoveCurrentSwap"]) => {
+                let iterator = self.object()?.local()?.initializer()?;
+                iterator.object().filter(|_| iterator.is_call_to(&["CreateIterator"]))?
+            }
             Kind::Call => match self.callee() {
                 Some(callee) => self
                     .object()
@@ -234,13 +260,13 @@ impl<'a> Node<'a> {
 
     /// The writes at or beneath this node.
     pub fn writes(self) -> impl Iterator<Item = Write<'a>> {
-        self.descendants().filter_map(Node::as_write)
+        self.descendants().flat_map(Node::own_writes)
     }
 }
 
 impl<'a> Function<'a> {
     pub fn writes(self) -> impl Iterator<Item = Write<'a>> {
-        self.nodes().filter_map(Node::as_write)
+        self.nodes().flat_map(Node::own_writes)
     }
 
     /// The property that this getter returns a mutable reference to.

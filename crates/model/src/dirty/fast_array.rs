@@ -1,11 +1,11 @@
-//! The items of an `FFastArraySerializer`.
+//! The changes to the items of an `FFastArraySerializer`, and their marks.
 
+use super::items::{
+    FUEL, are_picked_apart, array_of_item, as_array, gives_mutable, instanced_struct, is_appended,
+    source,
+};
 use super::{DEPTH, Marking, needs_mark, shares_a_mark};
-use crate::engine::ENGINE;
-use crate::{Class, Function, Kind, Link, Node, Property, Role, Type};
-
-/// How many references, iterators and finders an item is followed through.
-const FUEL: u32 = 8;
+use crate::{Function, Kind, Node, Property, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ItemEdit {
@@ -25,105 +25,22 @@ pub struct ItemChange<'a> {
     pub array: Node<'a>,
     /// For a change, the expression that stands for the item.
     pub item: Option<Node<'a>>,
-}
-
-fn holds_items(property: Property<'_>) -> bool {
-    property.class().is_some_and(|class| class.is_a("FFastArraySerializer"))
-        && !property.stays_local()
-        && property.ty().element().is_some_and(|item| item.is_a("FFastArraySerializerItem"))
-}
-
-/// The array of items that `node` stands for, and where it is named.
-fn as_array(node: Node<'_>, fuel: u32) -> Option<(Property<'_>, Node<'_>)> {
-    let fuel = fuel.checked_sub(1)?;
-    if let Some(local) = node.local().filter(|local| local.is_reference())
-        && let Some(found) = local.initializer().and_then(|value| as_array(value, fuel))
-    {
-        return Some(found);
-    }
-    if node.kind() == Kind::Ternary {
-        return node.children().skip(1).find_map(|choice| as_array(choice, fuel));
-    }
-    if let Some(getter) = node.callee().filter(|getter| gives_mutable(*getter)) {
-        let returned = getter.returns().last().and_then(Node::value);
-        if let Some((items, _)) = returned.and_then(|value| as_array(value, fuel)) {
-            return Some((items, node));
-        }
-    }
-    // A serializer may forward `->`, `*` and `[]` to its array.
-    let forwarded = || {
-        let serializer = node.ty()?.class().filter(|class| class.is_a("FFastArraySerializer"))?;
-        serializer.lineage().flat_map(Class::properties).find(|&property| holds_items(property))
-    };
-    Some((node.property().filter(|&property| holds_items(property)).or_else(forwarded)?, node))
-}
-
-fn gives_mutable(function: Function<'_>) -> bool {
-    let declaration = function.declaration();
-    (declaration.is_reference() || declaration.is_pointer()) && !declaration.is_const()
-}
-
-/// The array that `node` is an item of, a pointer into, or an iterator over. A copy of an item is none of these.
-fn array_of_item(node: Node<'_>, fuel: u32) -> Option<(Property<'_>, Node<'_>)> {
-    let fuel = fuel.checked_sub(1)?;
-    match node.kind() {
-        Kind::Index => as_array(node.object()?, fuel),
-        Kind::Unary if matches!(node.name(), "*" | "&") => array_of_item(node.value()?, fuel),
-        Kind::Call => match node.callee() {
-            Some(finder) if gives_mutable(finder) => {
-                let mut returned = finder.returns().filter_map(Node::value);
-                Some((returned.find_map(|value| array_of_item(value, fuel))?.0, node))
-            }
-            None if node.name() == "const_cast" => array_of_item(node.argument(0)?, fuel),
-            None if node.name() == "CreateIterator"
-                || ENGINE.element_accessors.contains(node.name()) && node.name() != "Pop" =>
-            {
-                as_array(node.object()?, fuel)
-            }
-            _ => None,
-        },
-        Kind::Name => array_of_local(node.local()?, fuel),
-        _ => None,
-    }
-}
-
-fn array_of_local(local: Node<'_>, fuel: u32) -> Option<(Property<'_>, Node<'_>)> {
-    let is_alias = local.is_reference() || local.is_pointer();
-    if local.kind() == Kind::Parameter {
-        if !is_alias || !local.declared_type().is_a("FFastArraySerializerItem") {
-            return None;
-        }
-        let function = local.function()?;
-        let position = function.parameters().position(|parameter| parameter == local)?;
-        let calls = function.callers().filter(|caller| caller.link == Link::Call);
-        let mut passed = calls.filter_map(|caller| caller.site.argument(position));
-        return passed.find_map(|argument| array_of_item(argument, fuel / 2));
-    }
-    if let Some(range) = local.parent().and_then(|parent| parent.child(Role::Range)) {
-        return as_array(range, fuel).filter(|_| is_alias);
-    }
-    let assigned = local.uses().filter(|mention| local.is_pointer() && mention.is_assigned());
-    let assigned = assigned.filter_map(|mention| mention.parent()?.child(Role::Right));
-    let is_handle = |value: &Node<'_>| {
-        is_alias || value.is_call_to(&["CreateIterator", "FindByPredicate", "FindByKey"])
-    };
-    let mut values = local.initializer().into_iter().chain(assigned).filter(is_handle);
-    values.find_map(|value| array_of_item(value, fuel))
-}
-
-/// The `FInstancedStruct` whose value `node` points or refers to: `Data` for `Data.GetMutablePtr<FAmmo>()`.
-fn instanced_struct(node: Node<'_>) -> Option<Node<'_>> {
-    let is_copy = node.local().is_some_and(|it| !it.is_pointer() && !it.is_reference());
-    let source = node.local().and_then(Node::initializer).filter(|it| !it.contains(node));
-    let source = source.unwrap_or(node);
-    let is_access =
-        source.is_call_to(&["GetMutable", "GetMutablePtr"]) && source.callee().is_none();
-    source.object().filter(|it| is_access && !is_copy && it.kind() == Kind::Member)
+    /// The token that best shows the change.
+    pub token: Node<'a>,
 }
 
 impl<'a> ItemChange<'a> {
+    /// The changes that `node` makes: two for a swap, else at most one.
+    fn all_of(node: Node<'a>) -> impl Iterator<Item = Self> {
+        let is_swap = node.is_swap();
+        let swapped = node.arguments().take_while(move |_| is_swap);
+        let swapped = swapped.filter_map(move |place| Self::of_item(node, place));
+        swapped.chain(Self::of(node).filter(|_| !is_swap))
+    }
+
     fn of(node: Node<'a>) -> Option<Self> {
-        let whole = |edit, (items, array)| ItemChange { node, edit, items, array, item: None };
+        let whole =
+            |edit, (items, array)| ItemChange { node, edit, items, array, item: None, token: node };
         if !matches!(node.kind(), Kind::Call | Kind::Assign | Kind::Update) {
             return None;
         }
@@ -147,7 +64,8 @@ impl<'a> ItemChange<'a> {
                 && write.place.local().is_none()
                 && !write.place.is_existence_test()
         {
-            Some(whole(ItemEdit::Remove, found))
+            let token = if node.kind() == Kind::Call { node } else { write.place };
+            Some(ItemChange { token, ..whole(ItemEdit::Remove, found) })
         } else {
             None
         }
@@ -175,6 +93,8 @@ impl<'a> ItemChange<'a> {
             Some(name) => {
                 !items.ty().element().and_then(Type::class)?.find_property(name)?.stays_local()
             }
+            // An item that moves takes its ID along, and order is not sent.
+            None if node.is_swap() => false,
             // Moving a pointer or an iterator changes no item.
             None => node.kind() == Kind::Call || item.local().is_none_or(Node::is_reference),
         };
@@ -184,6 +104,7 @@ impl<'a> ItemChange<'a> {
             items,
             array,
             item: Some(item),
+            token: if node.kind() == Kind::Call && !node.is_swap() { node } else { place },
         })
     }
 
@@ -206,11 +127,16 @@ impl<'a> ItemChange<'a> {
         let Some(function) = self.node.function().filter(|&it| gives_mutable(it)) else {
             return false;
         };
-        let items = Items { items: self.items, needs_item_mark: false };
+        let items = Items { items: self.items, changed: None };
         let mut handed = function.returns().filter_map(Node::value);
         function.returns().count() > 1
             && handed.all(|value| array_of_item(value, FUEL).is_some())
             && function.callers().any(|caller| items.is_marked_nearby(caller.site, true))
+    }
+
+    /// Whether a whole item is assigned. That clears its ID, so the engine sends it as a new one.
+    fn replaces_item(self) -> bool {
+        self.node.name() == "=" && self.node.as_write().map(|write| write.place) == self.item
     }
 
     /// Whether the changed item was added, or the array made afresh, earlier in the same function.
@@ -234,8 +160,35 @@ impl<'a> ItemChange<'a> {
 
 struct Items<'a> {
     items: Property<'a>,
-    /// Marking the array makes the engine look for new and missing items, but not inside known ones.
-    needs_item_mark: bool,
+    /// The item that needs a mark of its own. Any mark makes the engine look for new and missing items, but not inside known ones.
+    changed: Option<Node<'a>>,
+}
+
+impl<'a> Items<'a> {
+    /// Whether `marked` is plainly not the changed item: it is added later, or is picked apart and has a change of its own.
+    fn is_another(&self, marked: Node<'a>) -> bool {
+        let Some(changed) = self.changed else { return false };
+        let has_own_change = || {
+            let changes = marked.root().descendants().flat_map(ItemChange::all_of);
+            let mut items = changes.filter_map(|change| change.item);
+            items.any(|it| are_picked_apart(it, changed) && !are_picked_apart(it, marked))
+        };
+        is_appended(marked) && comes_only_after(marked, changed)
+            || are_picked_apart(marked, changed) && has_own_change()
+    }
+}
+
+/// Whether the function of `first` gets to `later`, itself or in a helper, and never before `first`.
+fn comes_only_after<'a>(later: Node<'a>, first: Node<'a>) -> bool {
+    let Some(function) = later.function() else { return false };
+    let leads_there = |call: &Node<'a>| {
+        call.callee().is_some_and(|it| it.with_callees(DEPTH as usize).contains(&function))
+    };
+    let earliest = match later.root() == first.root() {
+        true => Some(source(later)),
+        false => first.root().calls().find(leads_there),
+    };
+    earliest.is_some_and(|it| first.precedes(it))
 }
 
 impl<'a> Marking<'a> for Items<'a> {
@@ -248,10 +201,12 @@ impl<'a> Marking<'a> for Items<'a> {
         let is_removal =
             || ItemChange::of(call).is_some_and(|other| other.edit == ItemEdit::Remove);
         match call.name() {
-            "MarkItemDirty" => call.argument(0).is_some() && is_this_array(),
-            "MarkArrayDirty" => !self.needs_item_mark && is_this_array(),
+            "MarkItemDirty" => {
+                call.argument(0).is_some_and(|item| !self.is_another(item)) && is_this_array()
+            }
+            "MarkArrayDirty" => self.changed.is_none() && is_this_array(),
             // An item that goes away need not send its last change.
-            name if name.starts_with("Remove") => self.needs_item_mark && is_removal(),
+            name if name.starts_with("Remove") => self.changed.is_some() && is_removal(),
             name => call
                 .project()
                 .defines(name)
@@ -260,7 +215,7 @@ impl<'a> Marking<'a> for Items<'a> {
     }
 
     fn is_change(&self, node: Node<'a>) -> bool {
-        ItemChange::of(node).is_some_and(|change| change.items == self.items)
+        ItemChange::all_of(node).any(|change| change.items == self.items)
     }
 }
 
@@ -268,16 +223,19 @@ impl<'a> Function<'a> {
     /// The changes to fast arrays that get no mark. Of those that one mark would serve, only the first.
     pub fn unmarked_item_changes(self) -> Vec<ItemChange<'a>> {
         let mut found: Vec<ItemChange<'a>> = Vec::new();
-        for change in self.nodes().filter_map(ItemChange::of) {
-            let needs_item_mark = change.edit == ItemEdit::Change && !change.is_of_new_item();
-            let is_repeat = found
-                .iter()
-                .any(|first| first.items == change.items && shares_a_mark(first.node, change.node));
+        for change in self.nodes().flat_map(ItemChange::all_of) {
+            let changed =
+                change.item.filter(|_| !change.replaces_item() && !change.is_of_new_item());
+            let is_repeat = found.iter().any(|first| {
+                first.items == change.items
+                    && shares_a_mark(first.node, change.node)
+                    && !first.item.zip(changed).is_some_and(|(a, b)| are_picked_apart(a, b))
+            });
             if !is_repeat
                 && needs_mark(change.node)
                 && !change.is_in_unsent_copy()
                 && !change.is_left_to_callers()
-                && !(Items { items: change.items, needs_item_mark }).is_marked(change.node, DEPTH)
+                && !(Items { items: change.items, changed }).is_marked(change.node, DEPTH)
             {
                 found.push(change);
             }

@@ -1,6 +1,7 @@
 //! State that replicates only after code marks it dirty, and whether each change gets its mark.
 
 mod fast_array;
+mod items;
 mod push_model;
 
 pub use self::fast_array::{ItemChange, ItemEdit};

@@ -1,7 +1,7 @@
 //! Properties registered with `bIsPushBased`.
 
 use super::{DEPTH, Marking, needs_mark, shares_a_mark};
-use crate::{Function, Kind, Node, Property, ReplicatedWrite, Rpc, has_word, is_macro_name};
+use crate::{Function, Kind, Node, Property, ReplicatedWrite, Rpc, Write, has_word, is_macro_name};
 
 struct Pushed<'a>(Property<'a>);
 
@@ -26,8 +26,7 @@ impl<'a> Marking<'a> for Pushed<'a> {
     }
 
     fn is_change(&self, node: Node<'a>) -> bool {
-        let written = node.as_write().and_then(|write| write.replicated());
-        written.is_some_and(|(property, _)| property == self.0)
+        node.own_writes().filter_map(Write::replicated).any(|(property, _)| property == self.0)
     }
 }
 

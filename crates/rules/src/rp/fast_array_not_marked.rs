@@ -10,13 +10,14 @@ pub(super) static RULE: Rule = Rule {
     level: Level::Warning,
     summary: "An item of a fast array is added, changed or removed with no dirty mark.",
     problem: "A fast array does not compare its items; it sends what was marked. This change has no mark on its path, in a helper, \
-              or in every caller. `MarkArrayDirty` covers a removal, but not a change inside an item that clients already have.",
+              or in every caller. `MarkArrayDirty` covers a removal or an item assigned whole, but not a change inside an item that \
+              clients already have. Nor does the mark of another item.",
     silence: "The server's own copy is right, and a late joiner gets the whole array as it is now.",
     symptom: "Players who were already connected keep a removed item or an old count, often until another item changes.",
     guardrail: "Call `MarkItemDirty` for each added or changed item, and `MarkArrayDirty` after a removal.",
     bad: "void FPouch::Spend(int32 Index)\n{\n\tItems[Index].Count--;\n}",
     good: "void FPouch::Spend(int32 Index)\n{\n\tItems[Index].Count--;\n\tMarkItemDirty(Items[Index]);\n}",
-    limits: "Items changed through a stored pointer or inside an algorithm's callback, and a mark given to the wrong item.",
+    limits: "Items changed through a stored pointer or inside an algorithm's callback, and a mark given to the wrong item where the code does not show that they differ.",
     fix: Some("Adds the mark, where the array and the item can be named."),
 };
 
@@ -43,11 +44,7 @@ fn finding(function: Function<'_>, change: ItemChange<'_>) -> Finding {
         function.name(),
         change.items.qualified_name()
     );
-    let token = match change.node.as_write() {
-        Some(write) if change.node.kind() != Kind::Call => write.place,
-        _ => change.node,
-    };
-    Finding::new(&RULE, token.location(), function.qualified_name(), message)
+    Finding::new(&RULE, change.token.location(), function.qualified_name(), message)
         .fix(add_mark(function, change))
 }
 

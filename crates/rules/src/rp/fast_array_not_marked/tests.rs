@@ -184,3 +184,85 @@ fn a_change_inside_an_instanced_struct_of_an_item() {
         check(&RULE, &format!("{header}{}", edit(body)));
     }
 }
+
+#[test]
+fn an_item_assigned_whole_is_sent_as_a_new_one() {
+    for assignment in
+        ["Stacks[Index] = FStack();", "*Find(Index) = Draft;", "auto& S = Stacks[0]; S = {};"]
+    {
+        check(&RULE, &format!("{HEADER}{}", edit(&format!("{assignment} MarkArrayDirty();"))));
+    }
+    check(&RULE, &format!("{HEADER}{}\n// ^ warning `S`", edit("auto& S = Stacks[0]; S = {};")));
+}
+
+#[test]
+fn the_mark_of_a_new_item_does_not_serve_an_old_one() {
+    let top_up = "for (FStack& Each : Stacks) { Each.Count++; }";
+    for append in [
+        "FStack& New = Stacks.AddDefaulted_GetRef(); MarkItemDirty(New);",
+        "MarkItemDirty(Stacks.Add_GetRef(FStack()));",
+        "Stacks.Add(FStack()); MarkItemDirty(Stacks.Last());",
+        "const int32 At = Stacks.AddDefaulted(); MarkItemDirty(Stacks[At]);",
+    ] {
+        let direct = edit(&format!("{top_up} {append}"));
+        check(&RULE, &format!("{HEADER}{direct}\n// ^ warning `Count`"));
+        let helper = format!("void FPouch::Fill(FStack& Stack) {{ {append} }}");
+        let through_helper = edit(&format!("{top_up} Fill(Draft);"));
+        check(&RULE, &format!("{HEADER}{through_helper}\n// ^ warning `Count`\n{helper}"));
+    }
+}
+
+#[test]
+fn a_transfer_that_marks_only_one_side() {
+    let transfer =
+        "FStack& From = Stacks[Index]; FStack& To = Stacks[0]; From.Count--; To.Count++;";
+    check_fix(
+        &RULE,
+        &format!("{HEADER}{}", edit(&format!("{transfer} MarkItemDirty(From);"))),
+        &edit(&format!("{transfer} MarkItemDirty(To); MarkItemDirty(From);")),
+    );
+    let found =
+        "FStack* A = Find(Index); FStack* B = Find(0); A->Spend(); B->Count++; MarkItemDirty(*A);";
+    check(&RULE, &format!("{HEADER}{}\n// ^ warning `Count`", edit(found)));
+}
+
+#[test]
+fn quiet_where_the_marked_item_may_be_the_changed_one() {
+    for body in [
+        "FStack& S = Stacks[Index]; S.Count++; Stacks[ Index ].Gem = nullptr; MarkItemDirty(S);",
+        "const int32 At = Index; Stacks[At].Count++; Stacks[Index].Spend(); MarkItemDirty(Stacks[At]);",
+        "Stacks[Index].Count++; MarkItemDirty(Stacks[IndexOf(Index)]);",
+        "Stacks[Index].Count++; Stacks[0].Count--; for (FStack& S : Stacks) { MarkItemDirty(S); }",
+        "Find(Index)->Count++; Stacks[0].Spend(); MarkItemDirty(Stacks[0]);",
+        "Stacks.Last().Count++; MarkItemDirty(Stacks.Last());",
+        "FStack* S = Find(Index); if (!S) { S = &Stacks.AddDefaulted_GetRef(); } S->Count++; MarkItemDirty(*S);",
+    ] {
+        check(&RULE, &format!("{HEADER}{}", edit(body)));
+    }
+}
+
+#[test]
+fn a_swap_of_fields_changes_both_items() {
+    let swap = "Swap(Stacks[Index].Count, Stacks[0].Count);";
+    check_fix(
+        &RULE,
+        &format!("{HEADER}{}", edit(&format!("{swap} MarkItemDirty(Stacks[Index]);"))),
+        &edit(&format!("{swap} MarkItemDirty(Stacks[0]); MarkItemDirty(Stacks[Index]);")),
+    );
+    for body in ["Swap(Stacks[Index], Stacks[0]);", "Algo::Reverse(Stacks);"] {
+        check(&RULE, &format!("{HEADER}{}", edit(body)));
+    }
+}
+
+#[test]
+fn quiet_where_the_changed_item_may_be_the_new_one() {
+    let append = "FStack& New = Stacks.AddDefaulted_GetRef();";
+    for (body, helper) in [
+        (format!("{append} Fill(New); MarkItemDirty(New);"), "Stack.Count = 1;".to_owned()),
+        ("Fill(Draft); Stacks.Last().Count = 1;".into(), format!("{append} MarkItemDirty(New);")),
+        (format!("{append} MarkItemDirty(New); Fill(Draft);"), "Stacks.Last().Count = 1;".into()),
+    ] {
+        let helper = format!("void FPouch::Fill(FStack& Stack) {{ {helper} }}");
+        check(&RULE, &format!("{HEADER}{}\n{helper}", edit(&body)));
+    }
+}

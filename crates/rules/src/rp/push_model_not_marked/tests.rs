@@ -345,3 +345,12 @@ fn begin_play_below_an_unindexed_parent() {
     begin("void AGun::BeginPlay() { Ammo = 1; }");
     begin("void AGun::BeginPlay() { if (HasAuthority()) Ammo = 1; }\n// ^ warning `Ammo`");
 }
+
+#[test]
+fn a_swap_writes_both_of_its_arguments() {
+    for swap in ["Swap(Heat, Ammo);", "Swap(Ammo, Heat);", "Swap(Count, Ammo);"] {
+        let load = |mark: &str| format!("void AGun::Load(int32 Count) {{ {swap} {mark} }}");
+        check(&RULE, &pushed(&format!("{}\n// ^ warning `Ammo`", load(""))));
+        check(&RULE, &pushed(&load("MARK;")));
+    }
+}

@@ -67,3 +67,36 @@ void ATurret::OnFirePressed() {{ bCooling = true; }}
         ));
     }
 }
+
+#[test]
+fn a_write_by_a_free_function_or_an_iterator() {
+    for (write, token) in [
+        ("Swap(Heat, Value);", "Heat"),
+        ("std::swap(Value, Heat);", "Heat"),
+        ("Exchange(Value, this->Heat);", "Heat"),
+        ("std::exchange(Heat, 0.f);", "Heat"),
+        ("Algo::Reverse(Magazines);", "Magazines"),
+        ("FMemory::Memzero(Magazines[0]);", "Magazines"),
+        ("Magazines.HeapPush(FMagazine());", "Magazines"),
+        ("for (auto It = Magazines.CreateIterator(); It; ++It) It.RemoveCurrent();", "Magazines"),
+    ] {
+        turret(&format!("void ATurret::SetHeat(float Value) {{ {write} }}\n// ^ info `{token}`"));
+    }
+    for read in [
+        "std::exchange(Value, Heat);",
+        "Reverse(Magazines);",
+        "Other.Swap(Heat, Value);",
+        "auto Copy = Magazines; Algo::Reverse(Copy);",
+        "auto Copy = Magazines; for (auto It = Copy.CreateIterator(); It; ++It) It.RemoveCurrent();",
+    ] {
+        turret(&format!("void ATurret::SetHeat(float Value) {{ {read} }}"));
+    }
+}
+
+#[test]
+fn a_bounce_is_a_contact_like_an_overlap() {
+    turret(
+        "void ATurret::BeginPlay() { Flight->OnProjectileBounce.AddDynamic(this, &ATurret::OnTouched); }
+void ATurret::OnTouched(AActor* Self, AActor* Other) { Heat = 0; }\n// ^ warning `Heat`",
+    );
+}
