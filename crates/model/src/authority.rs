@@ -165,12 +165,15 @@ impl<'a> Property<'a> {
         self.predictors().next().is_some() || self.is_owner_only() && self.can_stop_replicating()
     }
 
-    /// Whether a client hands its own copy to a Server RPC, as it does with input that it gathers for each frame.
+    /// Whether a client hands its own copy to a Server RPC, as it does with input that it gathers for each frame, or to a saved move.
     pub fn is_sent_to_server(self) -> bool {
+        let is_unpacked =
+            |it: Node<'_>| it.is_assigned() && it.root().name() == "UpdateFromCompressedFlags";
         let calls = self.uses().filter(|it| it.role() == Role::Argument).filter_map(Node::parent);
         calls
             .filter(|call| call.rpc() == Some(Rpc::Server))
             .any(|call| call.runs_on().reaches_client())
+            || self.uses().any(is_unpacked)
     }
 
     /// Whether the project turns its replication on and off, and so leaves clients their own copy at times.

@@ -44,7 +44,8 @@ impl Project {
             }
             tests.extend((before != after).then_some(id));
         }
-        self.files_that_test_with(tests).into_iter().for_each(|file| self.redo_file(file));
+        let Some(files) = self.files_that_test_with(tests) else { return false };
+        files.into_iter().for_each(|file| self.redo_file(file));
         true
     }
 
@@ -56,17 +57,21 @@ impl Project {
     }
 
     /// The files whose guards may rest on these functions, directly or through other helpers.
-    fn files_that_test_with(&self, mut helpers: Vec<u32>) -> FxHashSet<u32> {
+    /// `None` where such a guard may decide a seed.
+    fn files_that_test_with(&self, mut helpers: Vec<u32>) -> Option<FxHashSet<u32>> {
         let (mut files, mut seen) = (FxHashSet::default(), FxHashSet::default());
         while let Some(id) = helpers.pop() {
             for caller in (Function { project: self, id }).all_callers() {
+                if caller.function.has_toggles() {
+                    return None;
+                }
                 files.insert(caller.site.file().id);
                 if caller.function.may_act_as_guard() && seen.insert(caller.function) {
                     helpers.push(caller.function.id);
                 }
             }
         }
-        files
+        Some(files)
     }
 }
 
@@ -143,6 +148,21 @@ mod tests {
             assert!(project.replace_bodies(0, &helper(test)));
             let fire = project.class("AGun").unwrap().function("Fire").unwrap();
             assert_eq!(fire.runs_on().is_server_only(), is_server_only);
+        }
+    }
+
+    #[test]
+    fn a_tick_follows_edits_of_its_switch_and_of_that_switchs_guard() {
+        let start = |on: &str| {
+            source("Start.cpp", &format!("void AGun::BeginPlay() {{ SetActorTickEnabled({on}); }}"))
+        };
+        let header = "class AGun : public APawn { bool IsBoss(); void Tick(float) override {} };";
+        let sources = vec![helper("HasAuthority()"), source("Gun.h", header), start("true")];
+        let mut project = Project::new(Inputs { sources, ..Inputs::default() });
+        for (edit, is_server_only) in [(start("IsBoss()"), true), (helper("bLoaded"), false)] {
+            project.replace_source(edit);
+            let tick = project.class("AGun").unwrap().function("Tick").unwrap();
+            assert_eq!(tick.runs_on().is_server_only(), is_server_only);
         }
     }
 

@@ -1,6 +1,7 @@
 //! The edges of the call graph that start in one file.
 
 use super::bindings::{Link, binder, firing, link_of};
+use super::toggles::is_servers_contact;
 use super::{Machines, Reach};
 use crate::{File, Function, Kind, Node, Project, Property};
 
@@ -114,9 +115,14 @@ impl FileEdges {
         let delegate = binder
             .and_then(|call| call.object()?.property())
             .map(|delegate| delegate_vertex(name.project(), delegate));
+        let firing = match binder {
+            Some(binder) if is_servers_contact(binder) => Reach::exactly(Machines::AUTHORITY),
+            Some(binder) => firing(binder),
+            None => Reach::at_least(Machines::AUTHORITY),
+        };
         for target in dispatch(name, callback) {
             let edge = self.add(from, name, target.id, binder.map_or(Link::Delegate, link_of));
-            edge.firing = binder.map_or(Reach::at_least(Machines::AUTHORITY), firing);
+            edge.firing = firing;
             edge.delegate = delegate.filter(|_| edge.link == Link::Delegate);
             if callback.rpc().is_some() {
                 edge.gate = Reach::NOWHERE;

@@ -28,6 +28,10 @@ impl Machines {
         self.0 == 0
     }
 
+    pub(crate) fn without(self, other: Machines) -> Machines {
+        Machines(self.0 & !other.0)
+    }
+
     pub fn intersects(self, other: Machines) -> bool {
         self.0 & other.0 != 0
     }

@@ -12,6 +12,7 @@ mod macro_sense;
 mod receivers;
 mod seeds;
 mod solve;
+mod toggles;
 mod truth;
 
 use rayon::prelude::*;
@@ -24,6 +25,7 @@ pub use self::evidence::{Caller, Evidence, Step};
 pub use self::machines::{Machines, Reach};
 use self::seeds::Seed;
 use self::solve::{Graph, Solution};
+use self::toggles::Toggle;
 use self::truth::{DEPTH, Truth};
 use crate::{Class, File, Function, Node, Project};
 
@@ -93,6 +95,7 @@ pub(crate) struct SeedBehaviour {
     replicates: Option<bool>,
     /// For a constructor: its class's execution policy, and whether that is its own.
     policy: Option<(String, bool)>,
+    toggles: Vec<Toggle>,
 }
 
 impl Behaviour {
@@ -107,6 +110,7 @@ impl Behaviour {
                 policy: made
                     .and_then(seeds::execution_policy)
                     .map(|(name, is_own)| (name.to_owned(), is_own)),
+                toggles: Toggle::all_in(function),
             },
         }
     }
@@ -117,6 +121,11 @@ impl Function<'_> {
     pub(crate) fn may_act_as_guard(self) -> bool {
         let first = self.body().and_then(|body| body.statements().next());
         truth::can_be_helper(self) || first.and_then(Node::value).and_then(Node::asserted).is_some()
+    }
+
+    /// Whether it switches a tick or a collision, and so bears on where other functions run.
+    pub(crate) fn has_toggles(self) -> bool {
+        !Toggle::all_in(self).is_empty()
     }
 
     /// Where this function is entered.

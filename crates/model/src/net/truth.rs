@@ -168,8 +168,9 @@ fn call_truth(call: Node<'_>, depth: u32) -> Option<Truth> {
         "IsNetMode" => comparison(call, "==", call.arguments().last()?, false),
         "IsValid" | "Get" => Some(truth(call.argument(0).or(call.object())?, depth)),
         "Cast" | "CastChecked" => {
-            let operand =
-                Truth { when_false: Reach::EVERYWHERE, ..truth(call.argument(0)?, depth) };
+            let class = object_truth(call).unwrap_or(Truth::NEUTRAL);
+            let when_true = truth(call.argument(0)?, depth).when_true & class.when_true;
+            let operand = Truth { when_true, when_false: Reach::EVERYWHERE };
             Some(operand).filter(|operand| operand.is_about_machines())
         }
         _ => macro_truth(call).or_else(|| flag_truth(name)),

@@ -1,4 +1,4 @@
-use uelint_model::{Class, Function, Machines, Node, Rpc, names_front_end};
+use uelint_model::{Class, Condition, Function, Machines, Node, Rpc, names_front_end};
 
 use super::offline::{is_in_host_panel, is_outside_matches};
 use crate::{Context, Finding, Level, Rule};
@@ -58,7 +58,18 @@ fn fetch(call: Node<'_>) -> Option<Finding> {
         tested.any(|node| copies.contains(&node))
     };
     let unchecked = uses.clone().find(|copy| copy.runs_on().reaches_client() && !is_tested(copy));
-    let expects_both_sides = || function.asks_server() || function.nodes().any(is_role_test);
+    let is_for_clients = |call: Node<'_>| {
+        let is_missing = |it: &Condition<'_>| {
+            !it.holds && it.test.descendants().any(|node| copies.contains(&node))
+        };
+        let is_report = call.is_in_logging() || call.asserted().is_some();
+        !is_report && call.conditions().iter().any(is_missing)
+    };
+    let expects_both_sides = || {
+        function.asks_server()
+            || function.nodes().any(is_role_test)
+            || function.calls().any(is_for_clients)
+    };
     let message = if unchecked.is_some() {
         format!(
             "`{name}` uses the game mode with no null test, and clients run it ({reason}). They have no game mode, so they crash. Test authority first, or use the game state."
@@ -224,5 +235,30 @@ UCLASS() class AArenaMode : public AGameMode {{
         check(&RULE, &mode("info", ""));
         let button = "\nUCLASS() class UDeath : public UUserWidget { void OnClicked(AArenaMode* Mode) { Mode->ServerRespawn(); } };";
         check(&RULE, &mode("warning", button));
+    }
+
+    #[test]
+    fn quiet_where_a_missing_game_mode_picks_the_clients_branch() {
+        let quit = |rest: &str| {
+            format!(
+                "{GAME}void UScoreWidget::Refresh() {{ auto* M = GetWorld()->GetAuthGameMode(); {rest} }}"
+            )
+        };
+        check(&RULE, &quit("if (M) M->Close(); else GetOwningPlayer()->Leave();"));
+        check(&RULE, &quit("if (!M) { Leave(); return; } M->Close();"));
+        check(&RULE, &quit("if (M != nullptr) { M->Close(); return; } Leave();"));
+        let complains = quit("if (!M) { UE_LOG(L, Log, Name()); return; } M->Close();");
+        check(&RULE, &format!("{complains}\n// ^ warning `GetAuthGameMode`"));
+    }
+
+    #[test]
+    fn an_ai_controller_shows_the_server_and_a_players_does_not() {
+        let code = |class: &str| {
+            format!(
+                "{GAME}void AHero::BeginPlay() {{ auto* C = Cast<{class}>(GetController()); if (!C) return; GetWorld()->GetAuthGameMode()->Join(); }}"
+            )
+        };
+        check(&RULE, &code("AAIController"));
+        check(&RULE, &(code("APlayerController") + "\n// ^ warning `GetAuthGameMode`"));
     }
 }

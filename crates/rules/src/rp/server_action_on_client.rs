@@ -344,4 +344,10 @@ void OnClick() {{ Hero->MulticastWave(); }} }};"
             &code(steers, warning).replace("(Replicated)", "(Replicated, BlueprintReadOnly)"),
         );
     }
+
+    #[test]
+    fn quiet_for_a_flag_that_travels_in_saved_moves() {
+        let moves = "void UHeroMoves::UpdateFromCompressedFlags(uint8 Flags) { AHero* Hero = Owner(); Hero->bHappy = Flags & 1; }";
+        check(&RULE, &format!("{HERO}void AHero::OnWave() {{ bHappy = true; }}\n{moves}"));
+    }
 }

@@ -1,6 +1,7 @@
 mod exposure;
 mod intent;
 mod spellings;
+mod toggles;
 
 use super::RULE;
 use crate::Finding;

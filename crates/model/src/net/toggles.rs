@@ -1,0 +1,122 @@
+//! Ticks and collisions that a class keeps switched off on clients. Neither setting replicates.
+
+use smol_str::SmolStr;
+
+use super::Machines;
+use crate::{Class, Function, Kind, Node, Role, has_word};
+
+#[derive(Clone, PartialEq)]
+enum Feature {
+    Tick,
+    ActorCollision,
+    /// Of the component in this member, or from this getter.
+    Collision(SmolStr),
+    Overlaps(SmolStr),
+}
+
+/// One place that switches a feature.
+#[derive(PartialEq)]
+pub(super) struct Toggle {
+    feature: Feature,
+    is_in_constructor: bool,
+    /// Where it may leave the feature on.
+    on: Machines,
+    /// Where it is sure to have switched the feature off by the time that play starts.
+    off: Machines,
+}
+
+const TICK_SETTERS: [&str; 3] =
+    ["SetActorTickEnabled", "SetComponentTickEnabled", "SetTickFunctionEnable"];
+
+/// The feature that `node` switches, and the value that it gives.
+fn setting(node: Node<'_>) -> Option<(Feature, Node<'_>)> {
+    if node.kind() == Kind::Assign {
+        let (place, value) = node.operands()?;
+        let is_own = || place.object().is_some_and(Node::is_on_self);
+        return (place.name() == "bStartWithTickEnabled" && is_own())
+            .then_some((Feature::Tick, value));
+    }
+    if node.kind() != Kind::Call {
+        return None;
+    }
+    let component = || Some(node.object()?.origin().name().into());
+    let feature = match node.name() {
+        name if TICK_SETTERS.contains(&name) => {
+            let is_own_tick = |it: Node<'_>| it.name().starts_with("Primary") && it.is_on_self();
+            (node.is_on_self() || node.object().is_some_and(is_own_tick))
+                .then_some(Feature::Tick)?
+        }
+        "SetActorEnableCollision" if node.is_on_self() => Feature::ActorCollision,
+        "SetCollisionEnabled" | "SetCollisionProfileName" => Feature::Collision(component()?),
+        "SetGenerateOverlapEvents" => Feature::Overlaps(component()?),
+        _ => return None,
+    };
+    Some((feature, node.argument(0)?))
+}
+
+/// The machines that get to `value` and may find it to mean "on".
+fn on_where(value: Node<'_>) -> Machines {
+    if value.kind() == Kind::Ternary {
+        let choices = [Role::Then, Role::Else].into_iter().filter_map(|role| value.child(role));
+        return choices.map(on_where).fold(Machines::NONE, |all, some| all | some);
+    }
+    match value.descendants().any(|it| it.name().starts_with("NoCollision")) {
+        true => Machines::NONE,
+        false => (value.gate() & value.machines_where(true)).possible,
+    }
+}
+
+impl Toggle {
+    pub fn all_in(function: Function<'_>) -> Vec<Toggle> {
+        let toggle = |node: Node<'_>| {
+            let (feature, value) = setting(node)?;
+            let is_sure = (function.is_set_up() || function.name() == "BeginPlay")
+                && node.lambda().is_none()
+                && node
+                    .conditions()
+                    .iter()
+                    .all(|it| it.test.is_net_test() || it.test.is_existence_test());
+            let on = on_where(value);
+            let off = if is_sure { node.gate().known.without(on) } else { Machines::NONE };
+            Some(Toggle { feature, is_in_constructor: function.is_constructor(), on, off })
+        };
+        function.nodes().filter_map(toggle).collect()
+    }
+}
+
+/// Whether the class's own code has one of `features` off on every client, and on for the server.
+fn keeps_from_clients(class: Class<'_>, features: &[Feature]) -> bool {
+    let mut classes: Vec<_> = class.lineage().collect();
+    classes.reverse();
+    let toggles: Vec<_> =
+        classes.into_iter().flat_map(Class::functions).flat_map(Toggle::all_in).collect();
+    features.iter().any(|feature| {
+        let (defaults, later): (Vec<_>, Vec<_>) =
+            toggles.iter().filter(|it| it.feature == *feature).partition(|it| it.is_in_constructor);
+        let default = defaults.last().map_or(Machines::NONE, |it| it.off);
+        let off = later.iter().fold(default, |all, it| all | it.off);
+        let on = later.iter().fold(Machines::ALL.without(off), |all, it| all | it.on);
+        on.intersects(Machines::AUTHORITY) && !on.intersects(Machines::CLIENTS)
+    })
+}
+
+/// Whether `function` is the tick of an actor or component that only the server ticks.
+pub(super) fn is_servers_tick(function: Function<'_>) -> bool {
+    matches!(function.name(), "Tick" | "TickActor" | "TickComponent")
+        && function.class().is_some_and(|class| keeps_from_clients(class, &[Feature::Tick]))
+}
+
+/// Whether `binder` listens for overlaps or hits of something that collides only on the server.
+pub(super) fn is_servers_contact(binder: Node<'_>) -> bool {
+    let event = binder.object().filter(|event| has_word(event.name(), &["Overlap", "Hit"]));
+    let Some((event, class)) = event.zip(binder.class()) else { return false };
+    let source = event.object().map(Node::origin);
+    let mut features = Vec::new();
+    features.extend(source.is_none_or(Node::is_on_self).then_some(Feature::ActorCollision));
+    if let Some(component) = source.map(Node::name) {
+        features.push(Feature::Collision(component.into()));
+        let is_overlap = has_word(event.name(), &["Overlap"]);
+        features.extend(is_overlap.then(|| Feature::Overlaps(component.into())));
+    }
+    keeps_from_clients(class, &features)
+}

@@ -1,0 +1,73 @@
+//! A tick or a collision that is off on clients is as good as a guard.
+
+use super::turret;
+
+const TICK: &str = "void ATurret::Tick(float Delta) { Heat = Delta; }";
+const TOUCH: &str = "void ATurret::OnTouched(AActor* Self, AActor* Other) { Heat = 0; }";
+const BINDING: &str = "Zone->OnComponentBeginOverlap.AddDynamic(this, &ATurret::OnTouched);";
+const WARNING: &str = "\n// ^ warning `Heat`";
+
+fn starting(constructor: &str, begin_play: &str) -> String {
+    format!(
+        "ATurret::ATurret() {{ {constructor} }}\nvoid ATurret::BeginPlay() {{ {begin_play} }}\n"
+    )
+}
+
+#[test]
+fn quiet_in_a_tick_that_is_off_on_clients() {
+    for (constructor, begin_play) in [
+        ("", "SetActorTickEnabled(HasAuthority());"),
+        ("", "if (GetLocalRole() < ROLE_Authority) { SetActorTickEnabled(false); return; }"),
+        ("", "PrimaryActorTick.SetTickFunctionEnable(GetNetMode() != NM_Client);"),
+        (
+            "PrimaryActorTick.bStartWithTickEnabled = false;",
+            "if (HasAuthority() && bCooling) SetActorTickEnabled(true);",
+        ),
+    ] {
+        turret(&(starting(constructor, begin_play) + TICK));
+    }
+}
+
+#[test]
+fn a_tick_that_some_client_may_run() {
+    for begin_play in [
+        "if (HasAuthority()) SetActorTickEnabled(true);",
+        "if (!HasAuthority() && bCooling) SetActorTickEnabled(false);",
+        "SetActorTickEnabled(HasAuthority() || IsLocallyControlled());",
+        "Barrel->SetComponentTickEnabled(HasAuthority());",
+    ] {
+        turret(&(starting("", begin_play) + TICK + WARNING));
+    }
+    let woken = "void ATurret::OnRep_Heat() { SetActorTickEnabled(true); }\n";
+    turret(&(starting("", "SetActorTickEnabled(HasAuthority());") + woken + TICK + WARNING));
+}
+
+#[test]
+fn quiet_for_a_contact_that_only_the_server_can_have() {
+    for (constructor, begin_play) in [
+        (
+            "Zone->SetCollisionEnabled(ECollisionEnabled::NoCollision);",
+            "if (HasAuthority()) Zone->SetCollisionEnabled(ECollisionEnabled::QueryOnly);",
+        ),
+        (
+            "",
+            "if (IsValid(Zone) && !HasAuthority()) Zone->SetCollisionProfileName(TEXT(\"NoCollision\"));",
+        ),
+        ("", "Zone->SetCollisionEnabled(HasAuthority() ? QueryOnly : NoCollision);"),
+        ("", "Zone->SetGenerateOverlapEvents(HasAuthority());"),
+        ("", "SetActorEnableCollision(HasAuthority());"),
+    ] {
+        turret(&(starting(&format!("{constructor} {BINDING}"), begin_play) + TOUCH));
+    }
+}
+
+#[test]
+fn a_contact_that_clients_have_too() {
+    for (constructor, begin_play) in [
+        ("Zone->SetCollisionEnabled(NoCollision);", "Zone->SetCollisionEnabled(QueryOnly);"),
+        ("", "if (HasAuthority()) Zone->SetCollisionEnabled(QueryOnly);"),
+        ("", "if (!HasAuthority()) Hull->SetCollisionEnabled(NoCollision);"),
+    ] {
+        turret(&(starting(&format!("{constructor} {BINDING}"), begin_play) + TOUCH + WARNING));
+    }
+}
