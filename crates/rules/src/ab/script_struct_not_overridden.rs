@@ -16,7 +16,9 @@ pub(super) static RULE: Rule = Rule {
     bad: "virtual UScriptStruct* GetScriptStruct() const override\n{\n\treturn FGameplayEffectContext::StaticStruct();\n}",
     good: "virtual UScriptStruct* GetScriptStruct() const override\n{\n\treturn FHitContext::StaticStruct();\n}",
     limits: "Structs whose base is outside the project, and overrides that a macro writes.",
-    fix: Some("Adds the override, or makes it return the struct's own type."),
+    fix: Some(
+        "Adds the override, or makes it return the struct's own type. It is offered once the struct has `NetSerialize`: without that, the first send would be fatal.",
+    ),
 };
 
 pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
@@ -50,7 +52,7 @@ fn missing(class: Class<'_>) -> Option<Finding> {
     );
     let fix = declare_member(class, &getter)
         .map(|edit| Fix::new("Override `GetScriptStruct`", Safety::Unsafe, [edit]));
-    Some(with_advice(Finding::new(&RULE, class.location()?, name, message).fix(fix), class))
+    Some(with_cure(Finding::new(&RULE, class.location()?, name, message), fix, class))
 }
 
 fn returns_another(class: Class<'_>, getter: Function<'_>) -> Option<Finding> {
@@ -67,13 +69,13 @@ fn returns_another(class: Class<'_>, getter: Function<'_>) -> Option<Finding> {
     let edit = replace(value.file(), value.span(), format!("{name}::StaticStruct()"));
     let finding = Finding::new(&RULE, value.location(), getter.qualified_name(), message);
     let fix = Fix::new(format!("Return `{name}`'s own struct"), Safety::Unsafe, [edit]);
-    Some(with_advice(finding.fix(fix), class))
+    Some(with_cure(finding, Some(fix), class))
 }
 
-/// Once the engine sees the real type, it needs that type's own serialiser.
-fn with_advice(finding: Finding, class: Class<'_>) -> Finding {
+/// Once the engine sees the real type, it needs that type's own serialiser, and stops the game without one.
+fn with_cure(finding: Finding, fix: Option<Fix>, class: Class<'_>) -> Finding {
     if class.function("NetSerialize").is_some() {
-        return finding;
+        return finding.fix(fix);
     }
     finding.help("Give the struct `NetSerialize` and the `WithNetSerializer` trait as well: the engine cannot send it without them.")
 }
@@ -83,9 +85,11 @@ mod tests {
     use super::RULE;
     use crate::testing::{check, check_fix};
 
+    const SERIALISER: &str = "\tbool NetSerialize(FArchive& Ar, UPackageMap* Map, bool& bOk);\n";
+
     fn aim(mark: &str, members: &str) -> String {
         format!(
-            "//- Aim.h\nUSTRUCT()\nstruct FAim : public FGameplayAbilityTargetData_SingleTargetHit\n{mark}{{\n\tGENERATED_BODY()\n\tfloat Charge;\n{members}}};"
+            "//- Aim.h\nUSTRUCT()\nstruct FAim : public FGameplayAbilityTargetData_SingleTargetHit\n{mark}{{\n\tGENERATED_BODY()\n\tfloat Charge;\n{SERIALISER}{members}}};"
         )
     }
 
@@ -122,6 +126,15 @@ mod tests {
     fn quiet_for_a_mere_base() {
         let child =
             format!("\nUSTRUCT() struct FLob : public FAim {{\n{}}};", getter("StaticStruct()"));
-        check(&RULE, &(aim("", "") + &child));
+        check(&RULE, &(aim("", "").replace(SERIALISER, "") + &child));
+    }
+
+    #[test]
+    fn no_fix_before_the_struct_can_serialise_itself() {
+        let parents =
+            getter("FGameplayAbilityTargetData::StaticStruct()") + "// ^ warning `StaticStruct`\n";
+        for code in [aim("// ^ warning `FAim`\n", ""), aim("", &parents)] {
+            assert_eq!(check(&RULE, &code.replace(SERIALISER, ""))[0].fixes, []);
+        }
     }
 }

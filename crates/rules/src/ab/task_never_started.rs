@@ -16,7 +16,9 @@ pub(super) static RULE: Rule = Rule {
     good: "UAbilityTask_WaitDelay* Wait = UAbilityTask_WaitDelay::WaitDelay(this, 0.5f);\nWait->OnFinish.AddDynamic(this, &ThisClass::Land);\n\
            Wait->ReadyForActivation();",
     limits: "Tasks that are returned, passed on or visible to Blueprints, and a start that only some paths reach.",
-    fix: Some("Adds the call after the task's last binding."),
+    fix: Some(
+        "Adds the call after the task's last binding, unless the task also has an actor to spawn.",
+    ),
 };
 
 /// Calling `Activate` or spawning by hand skips some bookkeeping, but the task does run.
@@ -47,7 +49,23 @@ fn finding(creation: Node<'_>) -> Option<Finding> {
         creation.name()
     );
     let symbol = format!("{}::{}", function.qualified_name(), creation.name());
-    Some(Finding::new(&RULE, creation.location(), symbol, message).fix(start(creation)))
+    let finding = Finding::new(&RULE, creation.location(), symbol, message);
+    Some(match spawns_an_actor(creation) {
+        true => finding.help(
+            "This task spawns an actor. Call `BeginSpawningActor` and `FinishSpawningActor` on it as well.",
+        ),
+        false => finding.fix(start(creation)),
+    })
+}
+
+/// A Blueprint node makes two more calls for such a task, without which it waits for ever.
+fn spawns_an_actor(creation: Node<'_>) -> bool {
+    match creation.callee() {
+        None => creation.is_call_to(&["WaitTargetData", "VisualizeTargeting", "SpawnActor"]),
+        Some(factory) => {
+            factory.class().is_some_and(|it| it.find_function("BeginSpawningActor").is_some())
+        }
+    }
 }
 
 fn creates_task(call: Node<'_>) -> bool {
@@ -355,5 +373,18 @@ class UDodge : public UGameplayAbility {
         };
         check(&RULE, &code(MARK));
         check(&RULE, &code("Wait->ReadyForActivation();"));
+    }
+
+    #[test]
+    fn no_fix_for_a_task_that_spawns_an_actor() {
+        let own = "UCLASS() class UAim : public UAbilityTask { static UAim* Begin(UGameplayAbility* Owner); bool BeginSpawningActor(); };\n";
+        for (class, factory) in
+            [("UAbilityTask_WaitTargetData", "WaitTargetData"), ("UAim", "Begin")]
+        {
+            let body = activation(&format!(
+                "auto* Aim = {class}::{factory}(this);\n// ^ warning `{factory}`"
+            ));
+            assert_eq!(check(&RULE, &ability("", &format!("{own}{body}")))[0].fixes, []);
+        }
     }
 }

@@ -21,7 +21,7 @@ pub(super) static RULE: Rule = Rule {
     good: "void AHero::ServerCheatHeal_Implementation()\n{\n#if !UE_BUILD_SHIPPING\n\tHealth = MaxHealth;\n#endif\n}",
     limits: "Cheats with innocent names, macros set in Build.cs, and whether a permission test in the body is a good one.",
     fix: Some(
-        "Wraps the inside of `_Implementation` in `#if !UE_BUILD_SHIPPING`. It is not offered where the RPC may be an ordinary one.",
+        "Wraps the inside of `_Implementation` in `#if !UE_BUILD_SHIPPING`. It is not offered where the RPC may be an ordinary one, or is for administrators.",
     ),
 };
 
@@ -106,6 +106,28 @@ fn refuses_caller(validator: Function<'_>) -> bool {
     })
 }
 
+/// Remote administration is a feature of the released server.
+fn is_for_admins(rpc: Function<'_>) -> bool {
+    let mut nodes = rpc.nodes().chain(rpc.validator().into_iter().flat_map(Function::nodes));
+    !is_named_as_cheat(rpc)
+        && nodes.any(|it| has_word(it.name(), &["Admin"]) && it.kind() != Kind::Function)
+}
+
+/// Whether a shipping game compiles `effect`, gets to it, and finds anything in the helper that it calls.
+fn runs_in_shipping(effect: Node<'_>) -> Option<bool> {
+    let is_shipped_exit = |it: Node<'_>| it.kind() == Kind::Return && it.ships() == Some(true);
+    let statements = effect.function()?.body()?.statements();
+    let returns_first = statements.take_while(|it| !it.contains(effect)).any(is_shipped_exit);
+    let helper =
+        effect.value().and_then(Node::callee).filter(|it| it.overriders().next().is_none());
+    let is_emptied = helper.and_then(Function::body).is_some_and(|body| {
+        let mut alive = body.statements().filter(|it| it.ships() != Some(false));
+        body.statements().next().is_some()
+            && alive.all(|it| it.kind() == Kind::Return && it.calls().next().is_none())
+    });
+    if returns_first || is_emptied { Some(false) } else { effect.ships() }
+}
+
 fn finding(rpc: Function<'_>) -> Option<Finding> {
     let commands: Vec<Node<'_>> = rpc.calls().filter(runs_client_command).collect();
     let what = if commands.is_empty() {
@@ -116,15 +138,15 @@ fn finding(rpc: Function<'_>) -> Option<Finding> {
     let is_certain = !commands.is_empty() || is_named_as_cheat(rpc) && !only_forwards(rpc);
     let effects = if commands.is_empty() { cheat_effects(rpc) } else { commands };
     let is_refused = rpc.validator().is_some_and(refuses_caller);
-    let shipping = effects
-        .iter()
-        .find(|effect| effect.ships() == Some(true) && !is_locked(**effect) && !is_refused);
+    let shipping = effects.iter().find(|effect| {
+        runs_in_shipping(**effect) == Some(true) && !is_locked(**effect) && !is_refused
+    });
     let (name, first) = (rpc.name(), effects.first()?);
     let message = match shipping {
         Some(_) => format!(
             "Server RPC `{name}` {what}, and its body is in shipping builds, where any client can call it. Compile the body out."
         ),
-        None if first.ships() == Some(true) => {
+        None if runs_in_shipping(*first) == Some(true) => {
             format!(
                 "Server RPC `{name}` {what}, and only a test at run time protects it in shipping builds. Compile the body out."
             )
@@ -135,13 +157,14 @@ fn finding(rpc: Function<'_>) -> Option<Finding> {
     };
     let level = match shipping {
         Some(_) if is_certain => Level::Warning,
-        _ if effects.iter().all(|it| it.ships() == Some(false)) => Level::Off,
+        _ if effects.iter().all(|it| runs_in_shipping(*it) == Some(false)) => Level::Off,
         _ => Level::Info,
     };
     let finding = Finding::new(&RULE, rpc.location(), rpc.qualified_name(), message)
         .level(level)
         .related(rpc.declaration().location(), "any owning client can call this");
-    Some(finding.fix(compile_out(rpc).filter(|_| first.ships() == Some(true) && is_certain)))
+    let is_needless = runs_in_shipping(*first) == Some(true) && is_certain && !is_for_admins(rpc);
+    Some(finding.fix(compile_out(rpc).filter(|_| is_needless)))
 }
 
 fn compile_out(rpc: Function<'_>) -> Option<Fix> {
@@ -301,6 +324,28 @@ void APilot::{name}_Implementation(const FString& Text)
             "#if !UE_BUILD_SHIPPING\nProbe->SetReplicates(true);\n#endif",
         ] {
             check(&RULE, &code(switch, "// ^ warning `ServerRun_Implementation`\n"));
+        }
+    }
+
+    #[test]
+    fn only_selected_after_a_shipping_return_or_through_an_emptied_helper() {
+        let cheat = |level: &str, body: &str, helper: &str| {
+            let annotation = format!("// ^ {level} `ServerCheatFuel_Implementation`\n");
+            let code = rpc("ServerCheatFuel", &annotation, body);
+            check(&RULE, &format!("{code}\nvoid APilot::Fill() {{\n{helper}\n}}"));
+        };
+        cheat("off", "#if UE_BUILD_SHIPPING\nreturn;\n#endif\nFuel = 100;", "");
+        cheat("warning", "#if WITH_EDITOR\nreturn;\n#endif\nFuel = 100;", "");
+        cheat("off", "Fill();", "#if !UE_BUILD_SHIPPING\nFuel = 100;\n#endif");
+        cheat("warning", "Fill();", "#if !UE_BUILD_SHIPPING\nTrace();\n#endif\nFuel = 100;");
+    }
+
+    #[test]
+    fn no_fix_that_takes_remote_administration_away() {
+        for (lock, fixes) in [("bIsAdmin", 0), ("CheatManager", 1)] {
+            let body = format!("if (!{lock}) return; ConsoleCommand(Text);");
+            let code = rpc("ServerRun", "// ^ info `ServerRun_Implementation`\n", &body);
+            assert_eq!(check(&RULE, &code)[0].fixes.len(), fixes);
         }
     }
 }

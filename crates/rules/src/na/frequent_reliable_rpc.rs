@@ -1,4 +1,4 @@
-use uelint_model::{Driver, EveryFrame, Function, Link, Machines, Node, Rpc, has_word};
+use uelint_model::{Caller, Driver, EveryFrame, Function, Link, Machines, Node, Rpc, has_word};
 
 use super::owner::is_spawned_ownerless;
 use crate::fix::replace;
@@ -73,6 +73,7 @@ fn make_unreliable(rpc: Function<'_>) -> Option<Fix> {
             it.driver != Driver::Loop
                 && it.origin.enclosing_loop().is_none()
                 && !has_one_off_caller(&it)
+                && !also_reports_release(&it)
         })
     };
     let mut sends = rpc.callers().map(|caller| caller.site).filter(|site| site.rpc().is_some());
@@ -91,6 +92,17 @@ fn has_one_off_caller(stream: &EveryFrame<'_>) -> bool {
         let is_start = call.function.is_set_up() || call.function.name() == "BeginPlay";
         !is_start && !call.function.is_replay() && call.site.every_frame(Machines::ALL).is_none()
     })
+}
+
+/// Whether the handler of a held input also runs as it is let go. That last value is sent only once.
+fn also_reports_release(stream: &EveryFrame<'_>) -> bool {
+    let is_release = |caller: Caller<'_>| {
+        let mut events = caller.binder().into_iter().flat_map(Node::arguments);
+        events.any(|it| matches!(it.name(), "Completed" | "Canceled" | "IE_Released"))
+    };
+    let mut ways_in = stream.function().into_iter().flat_map(Function::callers);
+    ways_in
+        .any(|it| is_release(it) || it.link == Link::Call && it.function.callers().any(is_release))
 }
 
 /// Whether each call carries a step, which no later one repeats.
@@ -370,5 +382,19 @@ UCLASS() class ARifle : public AGun {{
             tick("ServerAim(Dt);").replace("void ServerAim()", "void ServerAim(float DeltaTime)")
         );
         assert_eq!(check(&RULE, &code)[0].fixes, []);
+    }
+
+    #[test]
+    fn stays_reliable_where_the_release_goes_the_same_way() {
+        for (release, fixes) in [("OnInput", 0), ("Centre", 0), ("Honk", 1)] {
+            let code = format!(
+                "{TURRET}void ATurret::Bind() {{
+    Input->BindAction(SteerAction, ETriggerEvent::Triggered, this, &ATurret::OnInput);
+    Input->BindAction(SteerAction, ETriggerEvent::Completed, this, &ATurret::{release}); }}
+void ATurret::Centre() {{ OnInput(0.f); }}
+void ATurret::OnInput(const FInputActionValue& Value) {{ ServerAim(); }}{WARNING}"
+            );
+            assert_eq!(check(&RULE, &code)[0].fixes.len(), fixes);
+        }
     }
 }

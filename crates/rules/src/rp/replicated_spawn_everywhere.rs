@@ -17,7 +17,7 @@ pub(super) static RULE: Rule = Rule {
     good: "void AChest::BeginPlay()\n{\n\tSuper::BeginPlay();\n\tif (HasAuthority())\n\t{\n\t\tGetWorld()->SpawnActor<ACoin>(CoinClass);\n\t}\n}",
     limits: "Classes whose replication is set in a Blueprint, and a condition that only happens to be false on clients.",
     fix: Some(
-        "Adds the authority test that compiles in the class. None is offered where clients would then follow a null pointer.",
+        "Adds the authority test that compiles in the class. None is offered where clients would then be left with a null pointer that they use.",
     ),
 };
 
@@ -239,5 +239,18 @@ UCLASS() class AMint : public AActor, public IUse {
     UPROPERTY(Replicated) bool bUsed;
 };";
         check(&RULE, &format!("{GAME}{code}"));
+    }
+
+    #[test]
+    fn no_fix_until_a_pointer_that_clients_use_replicates() {
+        let spawn =
+            begin_play("Coin = GetWorld()->SpawnActor<ACoin>();\n// ^ warning `SpawnActor`");
+        for (specifier, fixes) in [("", 0), ("Replicated", 1)] {
+            let members = format!(
+                "UPROPERTY({specifier}) ACoin* Coin; void Tick(float) override {{ if (Coin) Coin->Spin(); }} TSubclassOf"
+            );
+            let game = GAME.replace("TSubclassOf", &members);
+            assert_eq!(check(&RULE, &format!("{game}{spawn}"))[0].fixes.len(), fixes);
+        }
     }
 }

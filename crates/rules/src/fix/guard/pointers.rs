@@ -1,6 +1,6 @@
-//! A guard leaves a pointer unset on clients. Code that follows it there would crash.
+//! A guard leaves a pointer unset on clients. Code that follows it there would crash, or stop working.
 
-use uelint_model::{Function, Kind, Link, Node, Role};
+use uelint_model::{Function, Kind, Link, Node, Property, Role};
 
 /// The statement of each site, with the statements right after it that set up the object it stored:
 /// `Sword = Spawn(); Sword->Attach();`.
@@ -42,9 +42,27 @@ pub(super) fn left_null(function: Function<'_>, skipped: &[Node<'_>]) -> Option<
     let calls = function.callers().filter(|it| refuses && it.link == Link::Call);
     let results = calls.flat_map(|it| it.site.copies()).filter(|it| it.runs_on().reaches_client());
     let outside = function.runs_on().reaches_client().then(|| elsewhere.chain(results));
-    let pointer = later.chain(outside.into_iter().flatten()).find(crashes)?;
+    let Some(pointer) = later.chain(outside.into_iter().flatten()).find(crashes) else {
+        return never_arrives(function, skipped);
+    };
     Some(format!(
         "A guard would leave `{}` null on clients, and `{}` uses it with no test. Test it there, then keep this on the server.",
+        pointer.name(),
+        pointer.root().name()
+    ))
+}
+
+/// Clients that test a member before they use it do not crash. But unless it replicates, they never use it again.
+fn never_arrives(function: Function<'_>, skipped: &[Node<'_>]) -> Option<String> {
+    let stored = skipped.iter().copied().flat_map(stored_pointers);
+    let members = stored.filter_map(|value| value.parent()?.child(Role::Left)?.property());
+    let is_lost = |it: &Node<'_>| {
+        it.is_dereferenced() && it.function() != Some(function) && it.runs_on().reaches_client()
+    };
+    let mut uses = members.filter(|it| !it.is_replicated()).flat_map(Property::uses);
+    let pointer = uses.find(is_lost).filter(|_| function.runs_on().reaches_client())?;
+    Some(format!(
+        "A guard would leave `{}` null on clients, where `{}` needs it. Replicate it, then keep this on the server.",
         pointer.name(),
         pointer.root().name()
     ))
