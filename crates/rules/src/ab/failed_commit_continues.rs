@@ -29,6 +29,9 @@ const PARTIAL_COMMITS: &[&str] = &[
     "K2_CommitAbilityCooldown",
 ];
 
+/// What is put away after a commit has to go whether or not it succeeded.
+const TIDYING: &[&str] = &["Clear", "Clean", "Cleanup", "Hide", "Stop", "Unbind"];
+
 pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     let commits = cx.calls_named(&[FULL_COMMITS, PARTIAL_COMMITS].concat()).into_iter();
     // A commit on the way out starts a cooldown, and the clean-up must run either way.
@@ -96,6 +99,7 @@ fn work_after<'a>(statement: Node<'a>, commit: Node<'a>) -> Option<Node<'a>> {
         let winds_down = call.ends_ability() && call.own_helper().is_none()
             || call.name() == "EndAbility"
             || schedules_end(*call)
+            || words(call.name()).next().is_some_and(|verb| TIDYING.contains(&verb))
             || call.name().starts_with("Consume") && call.name().contains("Replicated");
         let is_query = (words(call.name())
             .next()
@@ -274,5 +278,12 @@ const bool bHit = CastNet(); if (bHit) { CommitExecute(Spec, Actor, Info); }";
         };
         check(&RULE, &body("", "K2_EndAbility"));
         check(&RULE, &body("\n// ^ warning `K2_CommitAbility`\n", "Leap"));
+    }
+
+    #[test]
+    fn tidying_up_is_no_work() {
+        check(&RULE, &dash("if (!K2_CommitAbility()) { Abort(); } ClearPreview(); HideReticle();"));
+        let body = "if (!K2_CommitAbility()) { Abort(); }\n// ^ warning `K2_CommitAbility`\nClearPreview(); Leap();";
+        assert!(check(&RULE, &dash(body))[0].message.contains("carries on to `Leap`"));
     }
 }

@@ -181,6 +181,8 @@ fn listeners_latch(signal: Node<'_>) -> bool {
                     .property()
                     .is_none_or(|p| !p.declaration().is_pointer() && !p.ty().is_smart_pointer())
                 || node.is_call_to(&["Destroy", "SetCanBeDamaged"]) && node.is_on_self()
+                || node.name().starts_with("Remove")
+                    && node.object().is_some_and(|it| it.name() == delegate.name())
         })
     };
     !listeners.is_empty() && listeners.iter().all(latches)
@@ -302,5 +304,20 @@ UCLASS() class UVitals : public UAttributeSet {{
                 format!("bool bGone; bool bDead; bool IsOut() const {{ return {test}; }}");
             check(&RULE, &vitals(body).replace("bool bGone = false;", &members));
         }
+    }
+
+    #[test]
+    fn quiet_where_the_listener_unbinds_itself() {
+        let rat = |body: &str| {
+            format!(
+                "UCLASS() class ARat : public APawn {{
+    UVitals* Vitals;
+    void BeginPlay() override {{ Vitals->OnGone.AddUObject(this, &ARat::Fall); }}
+    void Fall() {{ {body} DropLoot(); }}
+}};"
+            )
+        };
+        check(&RULE, &(vitals(BARE) + &rat("Vitals->OnGone.RemoveAll(this);")));
+        check(&RULE, &(vitals(&format!("{BARE}{MARK}")) + &rat("OnTouch.RemoveAll(this);")));
     }
 }

@@ -368,4 +368,10 @@ void Start() { Show(TAG_Hum); Show(TAG_Beam); }
         check(&RULE, &ability(&[&relay("NetMulticast_InvokeGameplayCueAdded_Implementation")]));
         check(&RULE, &ability(&[&relay("Show"), "// ^ info `InvokeGameplayCueEvent`\n"]));
     }
+
+    #[test]
+    fn quiet_for_a_removal_on_a_timer() {
+        let later = "void Arm() { Timers.SetTimer(Handle, FTimerDelegate::CreateUObject(Asc, &UAbilitySystemComponent::RemoveGameplayCue, LoopCue), 2, false); }";
+        check(&RULE, &ability(&[ADD_MEMBER, later]));
+    }
 }

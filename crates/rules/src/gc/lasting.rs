@@ -64,9 +64,13 @@ impl<'a> Lasting<'a> {
         let is_attached = has_word(call.name(), &["Attached"]);
         let auto_destroys = auto_destroy.and_then(|position| call.argument(position)?.as_bool());
         let loops = call.arguments().any(|it| has_word(it.name(), &["Loop", "Looping", "Looped"]));
-        let is_certain = holder.is_some() || loops || auto_destroys == Some(false);
+        // A burst is kept too, in order to set its parameters.
+        let may_be_burst = !is_while_active
+            && call.name().ends_with("AtLocation")
+            && !has_word(call.name(), &["Decal"]);
+        let is_certain = holder.is_some() && !may_be_burst || loops || auto_destroys == Some(false);
         let is_own_component = is_attached && call.argument(1).is_some_and(is_part_of_self);
-        (is_certain || is_attached && is_while_active).then_some(Self {
+        (is_certain || holder.is_some() || is_attached && is_while_active).then_some(Self {
             call,
             holder,
             is_own_component,

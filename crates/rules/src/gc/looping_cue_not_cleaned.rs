@@ -301,4 +301,14 @@ class AAuraCue : public AGameplayCueNotify_Actor {{
         check(&RULE, &handler("", "// ^ warning `SpawnSoundAttached`"));
         check(&RULE, &handler("Hum->Stop();", ""));
     }
+
+    #[test]
+    fn info_for_what_may_be_a_burst_at_the_start() {
+        for (sound, level) in [("Pop", "info"), ("LoopSound", "warning")] {
+            let start = format!(
+                "Hum = UGameplayStatics::SpawnSoundAtLocation(this, {sound}, At);\n// ^ {level} `SpawnSoundAtLocation`"
+            );
+            check(&RULE, &cue("", &start, ""));
+        }
+    }
 }

@@ -21,7 +21,14 @@ pub(super) fn ending<'c, 'a>(add: &CueCall<'a>, calls: &'c [CueCall<'a>]) -> End
     let remove_alls = || add.site.project().calls_named("RemoveAllGameplayCues");
     let is_near =
         |call: Node<'_>| are_related(call, add.site) || are_related(call, add.engine_call);
-    if remove_alls().any(is_near) || is_tracked_by_ability(add) || blueprint_removes(add, calls) {
+    // As a timer's callback, its tag is out of sight among the delegate's arguments.
+    let mut bound_removals =
+        add.site.project().mentions("RemoveGameplayCue").filter(|it| it.kind() == Kind::Name);
+    if remove_alls().any(is_near)
+        || bound_removals.any(is_near)
+        || is_tracked_by_ability(add)
+        || blueprint_removes(add, calls)
+    {
         return Ending::Swept;
     }
     let matching: Vec<_> = removals().filter(|removal| undoes(removal, add)).collect();

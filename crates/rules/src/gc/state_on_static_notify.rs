@@ -1,4 +1,4 @@
-use uelint_model::{Class, Function, Kind, Node, Write};
+use uelint_model::{Class, Function, Kind, Node, Role, Write};
 
 use super::hooks::{Hook, with_own_methods};
 use crate::{Context, Finding, Level, Rule};
@@ -35,8 +35,10 @@ fn findings(class: Class<'_>) -> Vec<Finding> {
     nodes.sort();
 
     let mut writes: Vec<Node<'_>> = Vec::new();
-    for write in nodes.into_iter().filter_map(Node::as_write).filter(|it| !fills_cache(*it)) {
-        let shared = shared_variable(write.place).filter(|it| !is_scratch(*it));
+    let changes = nodes.into_iter().filter_map(Node::as_write);
+    for write in changes.filter(|it| !fills_cache(*it) && !is_keyed_by_target(*it)) {
+        let shared =
+            shared_variable(write.place).filter(|it| !is_scratch(*it) && !only_mutes_a_log(*it));
         writes.extend(shared.filter(|it| writes.iter().all(|other| other.name() != it.name())));
     }
     writes.into_iter().map(|mention| finding(class, mention)).collect()
@@ -82,6 +84,29 @@ fn fills_cache(write: Write<'_>) -> bool {
     });
     let is_from_event = |node: Node<'_>| node.local().is_some_and(|local| !local.is_static());
     is_unset && !value.descendants().any(is_from_event)
+}
+
+/// In a map with the target as its key, no two targets share a value.
+fn is_keyed_by_target(write: Write<'_>) -> bool {
+    let is_map = |node: Node<'_>| node.ty().is_some_and(|ty| ty.name() == "TMap");
+    let is_target = |key: Node<'_>| key.origin().names_parameter() && key.is_a("AActor");
+    let mut parts = write.node.descendants().chain(write.place.origin().descendants());
+    parts.any(|part| {
+        part.object().is_some_and(is_map) && part.children().nth(1).is_some_and(is_target)
+    })
+}
+
+/// `if (!bWarned) { bWarned = true; UE_LOG(..); }` is meant to be shared.
+fn only_mutes_a_log(mention: Node<'_>) -> bool {
+    let Some(flag) = mention.local() else { return false };
+    let branch = mention.statement().and_then(Node::parent);
+    let only_logs = |branch: Node<'_>| {
+        let test = branch.parent().and_then(|it| it.child(Role::Condition));
+        branch.calls().next().is_some()
+            && branch.calls().all(Node::is_in_logging)
+            && flag.uses().all(|it| it == mention || test.is_some_and(|test| test.contains(it)))
+    };
+    branch.is_some_and(only_logs)
 }
 
 /// A static buffer that is emptied before each use carries nothing over.
@@ -165,6 +190,29 @@ UCLASS() class UShieldCue : public UGameplayCueNotify_Static {{
             &RULE,
             &cue("Bubble = Spawn(Target);")
                 .replace("UGameplayCueNotify_Static", "AGameplayCueNotify_Actor"),
+        );
+    }
+
+    #[test]
+    fn quiet_for_a_map_by_target_and_for_logging_once() {
+        let by_target = "static TMap<AActor*, float> Last;";
+        for body in [
+            format!("{by_target} Last.Add(Target, Now());"),
+            format!("{by_target} Last.FindOrAdd(Target) = Now(); Last[Target] += 1;"),
+            "static bool bTold = false; if (!bTold) { bTold = true; UE_LOG(L, Log, Name()); }"
+                .into(),
+        ] {
+            check(&RULE, &cue(&body));
+        }
+        check(
+            &RULE,
+            &cue("static TMap<FName, AActor*> Last;\nLast.Add(Key, Target);\n// ^ warning `Last`"),
+        );
+        check(
+            &RULE,
+            &cue(
+                "static bool bDone = false;\nif (!bDone) { bDone = true; Flash(); }\n// ^ warning `bDone`",
+            ),
         );
     }
 }

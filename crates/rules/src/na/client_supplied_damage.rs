@@ -49,7 +49,25 @@ pub(super) fn damage_flows<'f, 'a>(
     let unbounded = flows.iter().filter(|flow| flow.check.is_none_or(|check| check.is_partial));
     let shipped = unbounded.filter(|flow| flow.value.ships() != Some(false));
     let fed = shipped.filter_map(|flow| Some((flow, damage_fed(flow.sink)?)));
-    fed.filter(|&(flow, sink)| !is_scaled_by_own_trace(flow, sink))
+    fed.filter(|&(flow, sink)| !is_scaled_by_own_trace(flow, sink) && !only_steers(flow))
+}
+
+/// Whether the client's value counts only as a direction, or as an offset of limited length.
+fn only_steers(flow: &Flow<'_>) -> bool {
+    const BOUNDED: [&str; 7] = [
+        "Vector",
+        "GetForwardVector",
+        "GetSafeNormal",
+        "GetSafeNormal2D",
+        "GetClampedToMaxSize",
+        "GetClampedToMaxSize2D",
+        "GetClampedToSize",
+    ];
+    let inputs = flow.value.influences();
+    let calls = inputs.iter().filter(|it| it.is_call_to(&BOUNDED));
+    let bounded: Vec<_> = calls.filter_map(|it| it.object()).flat_map(Node::influences).collect();
+    let mut sent = inputs.iter().filter(|it| it.local() == Some(flow.parameter)).peekable();
+    sent.peek().is_some() && sent.all(|it| bounded.contains(it))
 }
 
 /// Whether the server traces for the client's target, and works the amount out from what it finds.
@@ -226,5 +244,19 @@ void UAim::Send() {{ {sender} }}"
         check(&RULE, &calculation("// ^ info `GetHitResult`", headshot, send));
         check(&RULE, &calculation("", headshot, ""));
         check(&RULE, &calculation("", "Sparks(Hit->ImpactPoint);", send));
+    }
+
+    #[test]
+    fn quiet_for_an_origin_that_stays_near_the_servers_pawn() {
+        let blast = |expected: &str, centre: &str| {
+            let body = format!(
+                "const FVector At = {centre}; UGameplayStatics::ApplyRadialDamage(this, 9, At, 200, nullptr, {{}});"
+            );
+            check(&RULE, &hit(expected, &body).replace("FHitResult Hit", "FVector Aim"));
+        };
+        blast("", "GetActorLocation() + Aim.GetSafeNormal() * 150");
+        blast("", "GetActorLocation() + (Aim - GetActorLocation()).GetClampedToMaxSize(800)");
+        blast("// ^ warning `Aim`", "Aim + Aim.GetSafeNormal()");
+        blast("// ^ warning `Aim`", "Aim + GetActorRotation().Vector()");
     }
 }

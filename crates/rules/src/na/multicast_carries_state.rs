@@ -165,7 +165,10 @@ fn lasting_change<'a>(node: Node<'a>, multicast: Function<'a>) -> Option<Change<
     let write =
         node.as_write().filter(|it| it.node.name() == "=" || it.as_increment().is_some())?;
     let member = plain_member(write)?;
-    let later = node.following().into_iter().filter_map(|statement| statement.value()?.as_write());
+    let following = node.following();
+    let on_a_timer =
+        following.iter().flat_map(|it| it.writes()).filter(|it| it.node.lambda().is_some());
+    let later = following.iter().filter_map(|it| it.value()?.as_write()).chain(on_a_timer);
     let mut own = later.filter(|it| plain_member(*it) == Some(member)).chain([write]);
     if own.any(|it| restores_default(it, member)) {
         return None;

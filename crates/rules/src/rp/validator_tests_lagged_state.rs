@@ -72,7 +72,7 @@ fn changes_in_play(property: Property<'_>) -> bool {
     let is_set_up = |function: Function<'_>| {
         function.is_outside_replication()
             || function.name() == "BeginPlay"
-            || has_word(function.name(), &["Init", "Initialize", "Setup"])
+            || has_word(function.name(), &["Init", "Initialize", "Setup", "Login"])
     };
     let is_attribute = property.ty().is_a("FGameplayAttributeData");
     let is_written =
@@ -278,5 +278,14 @@ bool AGun::ServerFire_Validate(FVector From, int32 Slot) {{ {body} }}"
         let members =
             "float Range; AVendorScope* Scope; void Fit(AVendorScope* New) { Scope = New; }";
         check(&RULE, &validator("return !Scope || Slot < 4;").replace("float Range;", members));
+    }
+
+    #[test]
+    fn quiet_for_what_is_settled_at_login() {
+        let code =
+            |function: &str| format!("\nvoid ARules::{function}(AGun* Gun) {{ Gun->Range = 5; }}");
+        let test = validator("return Range > 0;");
+        check(&RULE, &(test.clone() + &code("PostLogin")));
+        check(&RULE, &(test + "\n// ^ warning `Range`" + &code("Tick")));
     }
 }

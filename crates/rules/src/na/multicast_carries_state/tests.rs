@@ -178,3 +178,12 @@ fn quiet_for_scratch_that_other_code_only_assigns() {
         gate("", "Tip = Bars->Top(); Spark(Tip - Base);", "void AGate::Aim() { Tip = Far(); }");
     check(&RULE, &code.replace("bool bOpen;", "bool bOpen; FVector Tip;"));
 }
+
+#[test]
+fn quiet_for_a_flag_that_its_own_timer_clears() {
+    let body = |then: &str| {
+        format!("bOpen = true; Timers.SetTimer(Handle, [this] {{ {then} }}, 2, false);")
+    };
+    check(&RULE, &gate("", &body("bOpen = false;"), ""));
+    check(&RULE, &gate("warning", &body("Creak->Stop();"), ""));
+}
