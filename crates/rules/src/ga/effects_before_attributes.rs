@@ -8,7 +8,7 @@ pub(super) static RULE: Rule = Rule {
     level: Level::Warning,
     summary: "A grant applies its effects before it adds its attribute sets.",
     problem: "One function applies gameplay effects to an ability system and only then adds attribute sets to it. A modifier whose \
-              attribute does not exist yet is skipped. It is info where more effects follow, which may be the ones for those sets.",
+              attribute does not exist yet is skipped. It is info where a single effect comes first and more follow, which may be the ones for those sets.",
     silence: "The effect is applied without an error, and all is well while the attributes happen to come from somewhere earlier.",
     symptom: "Attributes keep their constructor values, such as zero health, for sets that bring their own initial effect.",
     guardrail: "Grant attribute sets, then abilities, then effects.",
@@ -67,11 +67,13 @@ fn finding(grant: Function<'_>) -> Option<Finding> {
         addition.name()
     );
     let finding = Finding::new(&RULE, effect.location(), grant.qualified_name(), message);
+    // A loop applies whatever a designer listed, the sets' own effects too.
+    let is_list = effect.enclosing_loop().is_some();
     let applies_again =
         grant.calls().any(|call| addition.precedes(call) && does(call, APPLICATIONS));
     Some(
         finding
-            .warning_if(!applies_again)
+            .warning_if(is_list || !applies_again)
             .related(addition.location(), "the attribute sets are added here"),
     )
 }
@@ -127,5 +129,7 @@ mod tests {
     #[test]
     fn info_where_the_sets_get_effects_of_their_own() {
         check(&RULE, &kit("Buff();\n// ^ info `Buff`\nEquip(); Buff();"));
+        let list = format!("{EFFECTS}\n// ^ warning `ApplyGameplayEffectToSelf`\nEquip(); Buff();");
+        check(&RULE, &kit(&list));
     }
 }
