@@ -71,7 +71,7 @@ impl<'a> Function<'a> {
             !node.is_behind_machine_test()
                 && node.ships() != Some(false)
                 && !found.is_client_owned()
-                && !found.is_on_new_object()
+                && !found.mention.object().is_some_and(Node::is_made_here)
         })
     }
 

@@ -105,7 +105,7 @@ fn is_deliberate(caller: Caller<'_>) -> bool {
 
 /// Whether the call is on an object that this machine made, or waits for state that only the server has.
 fn is_server_matter(call: Node<'_>) -> bool {
-    call.object().is_some_and(Node::is_new_object) || call.waits_for_server_state()
+    call.object().is_some_and(Node::is_made_here) || call.waits_for_server_state()
 }
 
 fn binds_contact_event(binder: Node<'_>) -> bool {
@@ -173,29 +173,6 @@ impl Node<'_> {
         let tests = self.conditions().into_iter().flat_map(|known| known.test.descendants());
         self.ancestors().any(|around| around.kind() == Kind::Switch)
             || tests.filter_map(Node::property).any(is_state)
-    }
-
-    /// Whether this object was made in the same function, so that this machine is its authority.
-    pub fn is_new_object(self) -> bool {
-        const MAKERS: [&str; 6] = [
-            "SpawnActor",
-            "NewObject",
-            "NewAbilityTask",
-            "DuplicateObject",
-            "BeginDeferred",
-            "CreateDefaultSubobject",
-        ];
-        let mut made = self.origin();
-        if made.is_call_to(&["Cast", "CastChecked"]) {
-            made = made.argument(0).map_or(made, Node::origin);
-        }
-        let is_made = |node: Node<'_>| {
-            node.kind() == Kind::Call && MAKERS.iter().any(|maker| node.name().starts_with(maker))
-        };
-        let is_factory = |callee: Function<'_>| {
-            callee.returns().filter_map(Node::value).any(|value| is_made(value.origin()))
-        };
-        is_made(made) || made.kind() == Kind::Call && made.callee().is_some_and(is_factory)
     }
 
     /// Whether this runs only once a local flag or pointer is set, and no client is known to set it.

@@ -31,6 +31,7 @@ mod index;
 mod inputs;
 mod location;
 mod macros;
+mod made;
 mod memo;
 mod net;
 mod node;

@@ -71,11 +71,12 @@ fn field_of<'a>(params: Node<'a>, name: &str, depth: u32) -> Option<Node<'a>> {
     let initial = |variable: Node<'a>| field_of(variable.value().unwrap_or(variable), name, deeper);
     if let Some(local) = params.local() {
         let assigned = |mention: Node<'a>| {
-            let access =
-                mention.parent().filter(|access| access.name() == name && access.is_assigned())?;
-            access.parent().filter(|assignment| assignment.precedes(params))?.child(Role::Right)
+            let field = mention.parent().filter(|access| access.name() == name);
+            let place = Some(field.unwrap_or(mention)).filter(|it| it.is_assigned())?;
+            let value = place.parent().filter(|it| it.precedes(params))?.child(Role::Right)?;
+            Some(if field.is_some() { Some(value) } else { field_of(value, name, deeper) })
         };
-        return local.uses().filter_map(assigned).last().or_else(|| initial(local));
+        return local.uses().filter_map(assigned).last().unwrap_or_else(|| initial(local));
     }
     if let Some(shared) = params.property() {
         return initial(shared.with_value());

@@ -108,18 +108,10 @@ impl<'a> ItemChange<'a> {
         })
     }
 
-    /// Whether the serializer is a local, or a member that its class does not replicate.
-    fn is_in_unsent_copy(self) -> bool {
+    /// The expression for the serializer, unless that is `this`.
+    fn holder(self) -> Option<Node<'a>> {
         let is_member = self.array.property() == Some(self.items);
-        let holder = if is_member { self.array.object() } else { Some(self.array) };
-        holder.is_some_and(|holder| {
-            holder.local().is_some_and(|local| !local.is_reference() && !local.is_pointer())
-                || holder.property().is_some_and(|member| {
-                    member.class().is_some_and(|class| class.is_a("UObject"))
-                        && !member.is_replicated()
-                        && !member.declaration().is_pointer()
-                })
-        })
+        if is_member { self.array.object() } else { Some(self.array) }
     }
 
     /// Whether a find-or-add hands the new item out to be filled in, and some caller marks it.
@@ -127,7 +119,7 @@ impl<'a> ItemChange<'a> {
         let Some(function) = self.node.function().filter(|&it| gives_mutable(it)) else {
             return false;
         };
-        let items = Items { items: self.items, changed: None };
+        let items = Items { items: self.items, holder: self.holder(), changed: None };
         let mut handed = function.returns().filter_map(Node::value);
         function.returns().count() > 1
             && handed.all(|value| array_of_item(value, FUEL).is_some())
@@ -158,13 +150,35 @@ impl<'a> ItemChange<'a> {
     }
 }
 
+/// Whether `serializer` is a local, or a member that its class does not replicate.
+fn is_unsent_copy(serializer: Node<'_>) -> bool {
+    serializer.local().is_some_and(|local| !local.is_reference() && !local.is_pointer())
+        || serializer.property().is_some_and(|member| {
+            member.class().is_some_and(|class| class.is_a("UObject"))
+                && !member.is_replicated()
+                && !member.declaration().is_pointer()
+        })
+}
+
 struct Items<'a> {
     items: Property<'a>,
+    /// The expression for the serializer where the change is made, unless that is `this`.
+    holder: Option<Node<'a>>,
     /// The item that needs a mark of its own. Any mark makes the engine look for new and missing items, but not inside known ones.
     changed: Option<Node<'a>>,
 }
 
 impl<'a> Items<'a> {
+    /// Whether a parameter picks the `changed` item, and `caller` passes it after adding one.
+    fn may_be_added_by(&self, changed: Node<'a>, caller: Node<'a>) -> bool {
+        let mut calls = caller.calls().skip_while(|&call| {
+            !ItemChange::of(call)
+                .is_some_and(|it| it.edit == ItemEdit::Add && it.items == self.items)
+        });
+        changed.influences().into_iter().any(Node::names_parameter)
+            && calls.any(|call| call.callee().is_some() && call.callee() == changed.function())
+    }
+
     /// Whether `marked` is plainly not the changed item: it is added later, or is picked apart and has a change of its own.
     fn is_another(&self, marked: Node<'a>) -> bool {
         let Some(changed) = self.changed else { return false };
@@ -204,14 +218,32 @@ impl<'a> Marking<'a> for Items<'a> {
             "MarkItemDirty" => {
                 call.argument(0).is_some_and(|item| !self.is_another(item)) && is_this_array()
             }
-            "MarkArrayDirty" => self.changed.is_none() && is_this_array(),
+            "MarkArrayDirty" => {
+                self.changed.is_none_or(|it| self.may_be_added_by(it, call.root()))
+                    && is_this_array()
+            }
             // An item that goes away need not send its last change.
-            name if name.starts_with("Remove") => self.changed.is_some() && is_removal(),
+            name if name.starts_with("Remove") || matches!(name, "Empty" | "Reset") => {
+                self.changed.is_some() && is_removal()
+            }
             name => call
                 .project()
                 .defines(name)
                 .any(|body| body.contains("MarkItemDirty") || body.contains("MarkArrayDirty")),
         }
+    }
+
+    fn changes_a_copy(&self, call: Node<'a>) -> bool {
+        let passed = match self.holder {
+            None => call.object(),
+            Some(holder) => {
+                let position = holder.root().parameters().position(|it| Some(it) == holder.local());
+                position
+                    .filter(|_| call.callee() == holder.function())
+                    .and_then(|it| call.argument(it))
+            }
+        };
+        passed.is_some_and(|it| it.is_a("FFastArraySerializer") && is_unsent_copy(it))
     }
 
     fn is_change(&self, node: Node<'a>) -> bool {
@@ -233,9 +265,10 @@ impl<'a> Function<'a> {
             });
             if !is_repeat
                 && needs_mark(change.node)
-                && !change.is_in_unsent_copy()
+                && !change.holder().is_some_and(is_unsent_copy)
                 && !change.is_left_to_callers()
-                && !(Items { items: change.items, changed }).is_marked(change.node, DEPTH)
+                && !(Items { items: change.items, holder: change.holder(), changed })
+                    .is_marked(change.node, DEPTH)
             {
                 found.push(change);
             }

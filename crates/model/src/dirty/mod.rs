@@ -5,7 +5,7 @@ mod items;
 mod push_model;
 
 pub use self::fast_array::{ItemChange, ItemEdit};
-use crate::{Caller, Function, Kind, Link, Machines, Node, Role, Rpc, has_word};
+use crate::{Caller, Class, Function, Kind, Link, Machines, Node, Role, Rpc, Write, has_word};
 
 /// How many helpers, and how many callers, a mark is looked for in.
 const DEPTH: u32 = 3;
@@ -16,9 +16,23 @@ trait Marking<'a> {
 
     fn is_change(&self, node: Node<'a>) -> bool;
 
+    /// Whether `call` leads to the change only in a copy that is never sent.
+    fn changes_a_copy(&self, _call: Node<'a>) -> bool {
+        false
+    }
+
     /// Whether a mark goes with the change at `site`: in its function, in a helper, or in every caller.
     fn is_marked(&self, site: Node<'a>, depth: u32) -> bool {
-        self.is_marked_nearby(site, false) || self.is_marked_above(site, depth)
+        self.is_marked_nearby(site, false)
+            || self.is_marked_above(site, depth)
+            || site.class().is_some_and(|class| self.marks_at_scope_end(class, depth))
+    }
+
+    /// Whether `class` is a scope guard whose destructor marks.
+    fn marks_at_scope_end(&self, class: Class<'a>, depth: u32) -> bool {
+        let destructors = class.functions().filter(|it| it.name().starts_with('~'));
+        let mut bodies = destructors.flat_map(Function::definitions);
+        !class.is_a("UObject") && depth > 0 && bodies.any(|it| self.marks(it, false, depth - 1))
     }
 
     fn is_marked_above(&self, site: Node<'a>, depth: u32) -> bool {
@@ -39,6 +53,7 @@ trait Marking<'a> {
             may_be_replicating(site)
                 && !site.object().is_some_and(Node::is_new_object)
                 && !goes_to_a_pool(site)
+                && !self.changes_a_copy(site)
         };
         // What is bound during set-up runs later.
         let counts = |caller: &Caller<'a>| caller.binder().is_some() || is_replicating(caller.site);
@@ -119,14 +134,44 @@ trait Marking<'a> {
             Kind::Call if self.is_mark(node) => is_on_authority(node),
             Kind::Call => {
                 let in_helper = || {
-                    let (helper, deeper) = node.callee().zip(depth.checked_sub(1))?;
+                    let helper = node.callee().or_else(|| timer_callback(node));
+                    let (helper, deeper) = helper.zip(depth.checked_sub(1))?;
                     Some(helper.definitions().any(|root| self.marks(root, false, deeper)))
                 };
                 node.children().any(marks) || in_helper() == Some(true) && is_on_authority(node)
             }
+            Kind::Variable if !node.is_pointer() && !node.is_reference() => {
+                let guard = node.declared_type().class();
+                guard.is_some_and(|it| self.marks_at_scope_end(it, depth))
+                    || node.children().any(marks)
+            }
             _ => node.children().any(marks),
         }
     }
+}
+
+/// The function that `call` sets a timer for, which may mark a batch of changes.
+fn timer_callback(call: Node<'_>) -> Option<Function<'_>> {
+    let arguments = call.name().starts_with("SetTimer").then(|| call.arguments())?;
+    arguments.filter(|it| it.name() == "&").find_map(|it| it.value()?.callee())
+}
+
+/// Whether `site` takes back an earlier change as its function gives up, which leaves what clients have.
+fn rolls_back(site: Node<'_>) -> bool {
+    let Some(write) = site.as_write() else { return false };
+    let is_same = |place: Node<'_>| place.text() == write.place.text();
+    let restores = site.name() == "="
+        && write.value().is_some_and(|it| it.local().is_some() && is_same(it.origin()));
+    let takes_out = site.is_call_to(&["Pop", "RemoveAt", "Remove"]);
+    let is_undone = |earlier: Write<'_>| {
+        let adds = ["Add", "Emplace", "Push"].iter().any(|it| earlier.node.name().starts_with(it));
+        is_same(earlier.place)
+            && shares_a_mark(earlier.node, site)
+            && earlier.node.precedes(site)
+            && (restores || takes_out && adds)
+    };
+    let branch = site.statement().and_then(Node::parent).filter(|it| it.role() == Role::Then);
+    branch.is_some_and(Node::always_exits) && site.root().writes().any(is_undone)
 }
 
 /// `Shell->Reset(); Pool.Release(Shell);` scrubs an object that is leaving the game.
@@ -151,7 +196,7 @@ fn is_on_authority(call: Node<'_>) -> bool {
 fn needs_mark(site: Node<'_>) -> bool {
     let is_clients =
         site.runs_on().is_client_only() && site.function().is_some_and(Function::is_client_entry);
-    may_be_replicating(site) && !is_clients
+    may_be_replicating(site) && !is_clients && !rolls_back(site)
 }
 
 /// Whether the server can run `site` while its object is being replicated.

@@ -59,8 +59,8 @@ impl<'a> Pushed<'a> {
         }) && (site.name() == "Reset" || site.children().any(|it| it.kind() == Kind::Null))
     }
 
-    /// Whether a tick marks the property apart from any change, as it does to limit the rate of updates.
-    fn is_marked_by_tick(&self) -> bool {
+    /// Whether a callback marks the property apart from any change, as a tick does to limit the rate of updates.
+    fn is_marked_by(&self, is_callback: impl Fn(Function<'a>) -> bool) -> bool {
         let stands_alone = |mark: Node<'a>| {
             let block = mark.statement().and_then(Node::parent);
             let mut beside = block
@@ -75,7 +75,7 @@ impl<'a> Pushed<'a> {
             self.is_mark(call)
                 || call.callee().is_some_and(|it| self.marks_in(it).any(stands_alone))
         };
-        let mut calls = functions.filter(|f| f.is_tick()).flat_map(Function::calls);
+        let mut calls = functions.filter(|&it| is_callback(it)).flat_map(Function::calls);
         calls.any(|call| marks(call) && stands_alone(call))
     }
 }
@@ -119,8 +119,11 @@ impl<'a> Function<'a> {
         // A multicast makes the same change on each client.
         for write in self.replicated_writes().filter(|_| self.rpc() != Some(Rpc::Multicast)) {
             let (site, pushed) = (write.write.node, Pushed(write.property));
-            let is_left_to_tick = || {
-                self.rpc().is_none() && !self.is_blueprint_callable() && pushed.is_marked_by_tick()
+            let is_left_to_callback = || {
+                self.rpc().is_none()
+                    && !self.is_blueprint_callable()
+                    && pushed.is_marked_by(Function::is_tick)
+                    || pushed.is_marked_by(|it| it.name() == "PreReplication")
             };
             let is_repeat = found.iter().any(|first| {
                 first.property == write.property && shares_a_mark(first.write.node, site)
@@ -141,7 +144,7 @@ impl<'a> Function<'a> {
                 && !is_no_longer_sent(write)
                 && !pushed.is_destroyed_before(site)
                 && !pushed.is_marked(site, DEPTH)
-                && !is_left_to_tick()
+                && !is_left_to_callback()
                 && !is_kept_by_each_machine()
                 && !may_mark_itself()
             {

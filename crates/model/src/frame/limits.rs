@@ -45,7 +45,7 @@ pub(super) enum Pace<'a> {
 }
 
 pub(super) fn pace(site: Node<'_>) -> Pace<'_> {
-    if site.ships() == Some(false) || stops_its_driver(site) {
+    if site.ships() == Some(false) || stops_its_driver(site) || drains_a_queue(site) {
         return Pace::Limited;
     }
     let switches = site.ancestors().filter(|node| node.kind() == Kind::Switch);
@@ -72,6 +72,22 @@ fn stops_its_driver(site: Node<'_>) -> bool {
     let block = site.ancestors().find(|node| node.kind() == Kind::Block);
     let mut statements = block.into_iter().flat_map(Node::statements);
     statements.any(|statement| statement.value().is_some_and(|call| call.is_call_to(STOPS)))
+}
+
+/// Whether `site` is in a loop over a list that the same function empties, so that each item is sent once.
+fn drains_a_queue(site: Node<'_>) -> bool {
+    let Some(around) = site.enclosing_loop() else { return false };
+    let head = around.child(Role::Range).or_else(|| around.child(Role::Condition));
+    let mut lists = head.into_iter().flat_map(Node::influences).filter_map(Node::property);
+    // One that is emptied first is filled afresh each time.
+    let empties = |mention: Node<'_>| {
+        mention.root() == site.root()
+            && mention.parent().is_some_and(|call| {
+                call.is_call_to(&["MoveTemp"])
+                    || call.is_call_to(&["Reset", "Empty"]) && around.precedes(call)
+            })
+    };
+    lists.any(|list| list.ty().element().is_some() && list.uses().any(empties))
 }
 
 /// `Elapsed >= Interval` or `Now > Last + Interval`, with an interval of about a frame.

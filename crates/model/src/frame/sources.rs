@@ -50,8 +50,10 @@ const STEERING: &[&str] = &[
 /// Axes that move in single notches.
 const NOTCHED: &[&str] = &["Wheel", "Scroll", "Switch", "Cycle", "Select", "Zoom"];
 /// Words that make a button of a name such as `EndTurn` or `ClickToMove`.
-const BUTTONS: &[&str] =
-    &["Click", "Start", "Stop", "End", "Toggle", "Pressed", "Released", "Item", "To"];
+const BUTTONS: &[&str] = &[
+    "Click", "Start", "Stop", "End", "Toggle", "Pressed", "Released", "Item", "To", "Order",
+    "Command",
+];
 
 pub(super) fn is_tick(function: Function<'_>) -> bool {
     TICKS.contains(&function.name()) && function.overrides_external()

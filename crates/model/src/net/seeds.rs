@@ -1,6 +1,6 @@
 //! Where a function runs before any call is followed: by its specifiers, its name and its class.
 
-use super::toggles::is_servers_tick;
+use super::toggles::is_off_on_clients;
 use super::{Machines, Reach};
 use crate::engine::ENGINE;
 use crate::{Class, Function, Rpc};
@@ -108,8 +108,11 @@ fn callback(function: Function<'_>, class: Class<'_>) -> Option<(Reach, &'static
     if class.is_a("UObject") && !function.is_virtual() && !function.overrides_external() {
         return None;
     }
-    if is_servers_tick(function) {
-        return Some((Reach::exactly(Machines::AUTHORITY), "a tick that is off on clients"));
+    if is_off_on_clients(class, function.name()) {
+        return Some((
+            Reach::exactly(Machines::AUTHORITY),
+            "a callback that is switched off on clients",
+        ));
     }
     let is_uncertain = callbacks.networked && !class.is_networked();
     Some((if is_uncertain { Reach::UNKNOWN } else { Reach::exactly(callbacks.on) }, &callbacks.why))

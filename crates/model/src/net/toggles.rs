@@ -8,6 +8,7 @@ use crate::{Class, Function, Kind, Node, Role, has_word};
 #[derive(Clone, PartialEq)]
 enum Feature {
     Tick,
+    CanTick,
     ActorCollision,
     /// Of the component in this member, or from this getter.
     Collision(SmolStr),
@@ -33,8 +34,12 @@ fn setting(node: Node<'_>) -> Option<(Feature, Node<'_>)> {
     if node.kind() == Kind::Assign {
         let (place, value) = node.operands()?;
         let is_own = || place.object().is_some_and(Node::is_on_self);
-        return (place.name() == "bStartWithTickEnabled" && is_own())
-            .then_some((Feature::Tick, value));
+        let feature = match place.name() {
+            "bStartWithTickEnabled" => Feature::Tick,
+            "bCanEverTick" => Feature::CanTick,
+            _ => return None,
+        };
+        return is_own().then_some((feature, value));
     }
     if node.kind() != Kind::Call {
         return None;
@@ -84,13 +89,13 @@ impl Toggle {
     }
 }
 
-/// Whether the class's own code has one of `features` off on every client, and on for the server.
-fn keeps_from_clients(class: Class<'_>, features: &[Feature]) -> bool {
+/// Whether the class's own code has a feature that `counts` off on every client, and on for the server.
+fn keeps_from_clients(class: Class<'_>, counts: impl Fn(&Feature) -> bool) -> bool {
     let mut classes: Vec<_> = class.lineage().collect();
     classes.reverse();
     let toggles: Vec<_> =
         classes.into_iter().flat_map(Class::functions).flat_map(Toggle::all_in).collect();
-    features.iter().any(|feature| {
+    toggles.iter().map(|it| &it.feature).filter(|it| counts(it)).any(|feature| {
         let (defaults, later): (Vec<_>, Vec<_>) =
             toggles.iter().filter(|it| it.feature == *feature).partition(|it| it.is_in_constructor);
         let default = defaults.last().map_or(Machines::NONE, |it| it.off);
@@ -100,23 +105,31 @@ fn keeps_from_clients(class: Class<'_>, features: &[Feature]) -> bool {
     })
 }
 
-/// Whether `function` is the tick of an actor or component that only the server ticks.
-pub(super) fn is_servers_tick(function: Function<'_>) -> bool {
-    matches!(function.name(), "Tick" | "TickActor" | "TickComponent")
-        && function.class().is_some_and(|class| keeps_from_clients(class, &[Feature::Tick]))
+/// Whether only the server has the overlap or hit `event`, of one component or else of the actor.
+fn keeps_contact(class: Class<'_>, event: &str, source: Option<Node<'_>>) -> bool {
+    let is_source = |component: &str| source.is_none_or(|it| it.name() == component);
+    has_word(event, &["Overlap", "Hit"])
+        && keeps_from_clients(class, |feature| match feature {
+            Feature::ActorCollision => source.is_none_or(Node::is_on_self),
+            Feature::Collision(component) => is_source(component),
+            Feature::Overlaps(component) => is_source(component) && has_word(event, &["Overlap"]),
+            Feature::Tick | Feature::CanTick => false,
+        })
+}
+
+/// Whether the engine's `callback` in `class` is a tick or a contact that is off on clients.
+pub(super) fn is_off_on_clients(class: Class<'_>, callback: &str) -> bool {
+    match callback {
+        "Tick" | "TickActor" | "TickComponent" => {
+            keeps_from_clients(class, |it| matches!(it, Feature::Tick | Feature::CanTick))
+        }
+        _ => keeps_contact(class, callback, None),
+    }
 }
 
 /// Whether `binder` listens for overlaps or hits of something that collides only on the server.
 pub(super) fn is_servers_contact(binder: Node<'_>) -> bool {
-    let event = binder.object().filter(|event| has_word(event.name(), &["Overlap", "Hit"]));
-    let Some((event, class)) = event.zip(binder.class()) else { return false };
-    let source = event.object().map(Node::origin);
-    let mut features = Vec::new();
-    features.extend(source.is_none_or(Node::is_on_self).then_some(Feature::ActorCollision));
-    if let Some(component) = source.map(Node::name) {
-        features.push(Feature::Collision(component.into()));
-        let is_overlap = has_word(event.name(), &["Overlap"]);
-        features.extend(is_overlap.then(|| Feature::Overlaps(component.into())));
-    }
-    keeps_from_clients(class, &features)
+    binder.object().zip(binder.class()).is_some_and(|(event, class)| {
+        keeps_contact(class, event.name(), event.object().map(Node::origin))
+    })
 }

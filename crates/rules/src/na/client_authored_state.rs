@@ -2,7 +2,7 @@ use uelint_model::{Class, Flow, Function, Hop, Node, Property, Sink, Write, has_
 
 use super::cheat_rpc_in_shipping::is_developers_tool;
 use super::client_supplied_damage::damage_flows;
-use super::owner::{Owner, owner_of, players_can_send};
+use super::owner::{Owner, owner_of, players_can_send, runs_for_clients};
 use crate::prose::list;
 use crate::{Context, Finding, Level, Rule};
 
@@ -72,6 +72,7 @@ pub(super) fn takes_client_input(function: Function<'_>) -> bool {
     players_can_send(function)
         && function.class().and_then(owner_of) != Some(Owner::Ai)
         && !is_developers_tool(function)
+        && function.parameters().flat_map(Node::uses).any(runs_for_clients)
 }
 
 /// A flow that ends in replicated state.

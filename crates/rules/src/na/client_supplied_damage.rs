@@ -259,4 +259,9 @@ void UAim::Send() {{ {sender} }}"
         blast("// ^ warning `Aim`", "Aim + Aim.GetSafeNormal()");
         blast("// ^ warning `Aim`", "Aim + GetActorRotation().Vector()");
     }
+
+    #[test]
+    fn quiet_where_only_the_hosts_own_call_gets_through() {
+        check(&RULE, &hit("", "if (!HasLocalNetOwner()) return; Wound(Force);"));
+    }
 }

@@ -261,6 +261,7 @@ UCLASS() class ATurret : public APawn {
         for binding in [
             "Input->BindAction(LookAction, ETriggerEvent::Started, this, &ATurret::OnInput)",
             "Input->BindAction(ReloadAction, ETriggerEvent::Triggered, this, &ATurret::OnInput)",
+            "Input->BindAction(MoveOrderAction, ETriggerEvent::Triggered, this, &ATurret::OnInput)",
             "Input->BindAction(EndTurnAction, ETriggerEvent::Triggered, this, &ATurret::OnInput)",
             "GetWorldTimerManager().SetTimer(Handle, this, &ATurret::OnInput, 1.f, true)",
             "GetWorldTimerManager().SetTimer(Handle, this, &ATurret::OnInput, Period, false)",
@@ -396,5 +397,18 @@ void ATurret::OnInput(const FInputActionValue& Value) {{ ServerAim(); }}{WARNING
             );
             assert_eq!(check(&RULE, &code)[0].fixes.len(), fixes);
         }
+    }
+
+    #[test]
+    fn quiet_for_a_list_that_is_sent_once_and_emptied() {
+        let flush = |body: &str| tick(body).replace("APawn* Gunner;", "TArray<int32> Pending;");
+        let sends = "for (int32 Each : Pending) { ServerAim(); }";
+        check(&RULE, &flush(&format!("{sends} Pending.Reset();")));
+        check(
+            &RULE,
+            &flush("auto Batch = MoveTemp(Pending); for (int32 Each : Batch) ServerAim();"),
+        );
+        check(&RULE, &(flush(sends) + WARNING));
+        check(&RULE, &(flush(&format!("Pending.Reset(); Gather(Pending); {sends}")) + WARNING));
     }
 }

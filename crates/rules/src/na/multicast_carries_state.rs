@@ -10,7 +10,7 @@ pub(super) static RULE: Rule = Rule {
     summary: "A multicast sets lasting state that no replicated property carries.",
     problem: "A multicast reaches only the clients that have the actor at that moment. This one sets something that stays set: a \
               plain member, visibility, a mesh or material, collision, physics or an attachment. It is a warning when its own body \
-              stores a member that other code reads, and info otherwise.",
+              stores a member that other code reads, and info otherwise, or where it is named for an effect or stores a deadline.",
     silence: "In a test everyone is connected and nearby from the start, so everyone gets the call.",
     symptom: "A player who joins late, or comes back into range, sees an opened door shut or a dead character standing.",
     guardrail: "Keep state in a replicated property and apply it in the OnRep. Multicast only what is over in a moment.",
@@ -99,7 +99,20 @@ fn finding(multicast: Function<'_>) -> Option<Finding> {
         list(shown.iter().map(|change| change.site.name()))
     );
     let finding = Finding::new(&RULE, multicast.location(), multicast.qualified_name(), message);
-    Some(finding.warning_if(!needed.is_empty()).related(first.site.location(), "set here"))
+    Some(
+        finding
+            .warning_if(!needed.is_empty() && !may_be_fleeting(multicast))
+            .related(first.site.location(), "set here"),
+    )
+}
+
+/// Whether the multicast is named for an effect, or notes when what it stores runs out.
+fn may_be_fleeting(multicast: Function<'_>) -> bool {
+    let is_deadline = |value: Node<'_>| {
+        value.name() == "+" && value.calls().any(|call| has_word(call.name(), &["Time"]))
+    };
+    has_word(multicast.name(), &["FX", "VFX", "Sound", "Flash"])
+        || multicast.writes().filter_map(Write::value).any(is_deadline)
 }
 
 fn changes(multicast: Function<'_>) -> Vec<Change<'_>> {

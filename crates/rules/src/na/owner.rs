@@ -1,6 +1,6 @@
 //! Whose actor a class is, as far as its name and its code show.
 
-use uelint_model::{Class, Function, Rpc, SPAWN_FUNCTIONS, has_word};
+use uelint_model::{Class, Function, Machines, Node, Rpc, SPAWN_FUNCTIONS, has_word};
 
 use crate::rp::rpc_cannot_travel::unroutable_kind;
 
@@ -44,6 +44,11 @@ pub(super) fn is_spawned_ownerless(class: Class<'_>) -> bool {
 pub(super) fn players_can_send(function: Function<'_>) -> bool {
     clients_can_send(function)
         && !function.class().is_some_and(Class::replicates_only_in_development)
+}
+
+/// Whether the server gets to `node` for a remote player, as it does not behind `IsLocalController()`.
+pub(super) fn runs_for_clients(node: Node<'_>) -> bool {
+    node.gate().possible.intersects(Machines::SERVER)
 }
 
 fn own_evidence(class: Class<'_>) -> Option<Owner> {

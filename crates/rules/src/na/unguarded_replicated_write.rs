@@ -11,6 +11,7 @@ use self::harm::{can_drift, is_from_begin_play, is_harmless};
 use self::intent::{is_guarded_elsewhere, is_mirrored, is_servers_work};
 use crate::fix::with_guard;
 use crate::prose::list;
+use crate::rp::offline::is_in_host_panel;
 use crate::{Context, Finding, Level, Rule};
 
 pub(super) static RULE: Rule = Rule {
@@ -77,12 +78,14 @@ impl<'a> Clients<'a> {
     fn of(function: Function<'a>, writes: &[ReplicatedWrite<'a>]) -> Self {
         let stray = function.stray_client_path().filter(|path| {
             !path.origin().is_in("UGameplayAbility")
+                && !is_in_host_panel(path.origin())
                 && !function.is_predicted()
                 && writes.iter().any(|found| can_drift(found, path))
         });
         let is_shown = |path: &Evidence<'a>| {
             let mut sites = writes.iter().map(|found| found.write.node);
             sites.any(|site| path.can_reach(site) && !path.waits_in_tick(site))
+                && !is_in_host_panel(path.origin())
         };
         let is_unmirrored = |path: &Evidence<'a>| !writes.iter().all(|it| is_mirrored(it, path));
         // Where the class guards the property, one mirroring caller does not excuse the others.

@@ -8,7 +8,7 @@ mod host_skips_rep_notify;
 mod meaningless_authority_test;
 mod missing_serializer_trait;
 mod missing_super_lifetime_props;
-mod offline;
+pub(crate) mod offline;
 mod push_model_not_marked;
 mod replicated_spawn_everywhere;
 mod replication_never_enabled;

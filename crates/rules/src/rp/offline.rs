@@ -18,8 +18,8 @@ fn is_template_sample(node: Node<'_>) -> bool {
         && !node.class().is_some_and(Class::has_network_members)
 }
 
-/// Whether `function` is in a widget that shows or enables some control on one side only.
-pub(super) fn is_in_host_panel(function: Function<'_>) -> bool {
+/// Whether `function` is in a widget that shows or enables some control on one side only, or binds it on the host alone.
+pub(crate) fn is_in_host_panel(function: Function<'_>) -> bool {
     let is_role_test = |node: Node<'_>| {
         let sides = [true, false].map(|result| node.origin().machines_where(result));
         sides.iter().any(|side| side.is_server_only())
@@ -31,5 +31,11 @@ pub(super) fn is_in_host_panel(function: Function<'_>) -> bool {
                 || call.arguments().flat_map(Node::descendants).any(is_role_test))
     };
     let widget = function.class().filter(|class| class.is_a("UWidget"));
-    widget.into_iter().flat_map(Class::functions).flat_map(Function::calls).any(depends_on_role)
+    let mut ways_in = function.callers().peekable();
+    widget.is_some() && ways_in.peek().is_some() && ways_in.all(|it| it.site.is_guarded())
+        || widget
+            .into_iter()
+            .flat_map(Class::functions)
+            .flat_map(Function::calls)
+            .any(depends_on_role)
 }

@@ -436,3 +436,20 @@ fn info_on_an_actor_that_is_spawned_with_no_owner() {
         );
     }
 }
+
+#[test]
+fn a_value_that_is_wrapped_or_that_only_the_host_can_send() {
+    for (body, level) in [
+        ("Skin = Pick;", "warning"),
+        ("Skin = Pick % 4;", "info"),
+        ("Step(FMath::Sign(Pick));", "info"),
+        ("Skin = FMath::Wrap(Pick, 0, 8);", "info"),
+        ("if (!IsLocalController()) return; Skin = Pick;", "info"),
+    ] {
+        check(&RULE, &format!("//- Seat.h
+UCLASS() class ASeat : public APlayerController {{ UFUNCTION(Server, Reliable, WithValidation) void ServerWear(uint32 Pick); }};
+void ASeat::ServerWear_Implementation(uint32 Pick) {{ {body} }}
+bool ASeat::ServerWear_Validate(uint32 Pick) {{ return true; }}
+// ^ {level} `ServerWear_Validate`"));
+    }
+}

@@ -2,6 +2,8 @@
 
 use uelint_model::{Function, Kind, Node, Role, Rpc, has_word};
 
+use crate::na::owner::runs_for_clients;
+
 /// How many calls and locals a parameter is followed through.
 pub(super) const DEPTH: u32 = 4;
 
@@ -23,7 +25,9 @@ pub(super) fn is_acted_on(parameter: Node<'_>, depth: u32) -> bool {
         let is_echo = parent.rpc() == Some(Rpc::Client) && parent.is_on_self();
         Some(is_echo || !is_acted_on(onward, depth.checked_sub(1)?))
     };
-    let mut shipped = parameter.uses().filter(|mention| mention.ships() != Some(false));
+    let mut shipped = parameter
+        .uses()
+        .filter(|mention| mention.ships() != Some(false) && runs_for_clients(*mention));
     shipped.any(|mention| !mention.is_in_logging() && is_idle(mention) != Some(true))
 }
 
@@ -57,9 +61,12 @@ fn limits(node: Node<'_>) -> bool {
         ["Clamp", "Clamped", "Min", "Safe", "Valid", "Sanitize", "Sanitise", "Truncate"];
     match node.kind() {
         Kind::Call => {
-            node.is_call_to(&["Max", "Left", "Mid", "Right"]) || has_word(node.name(), &CLAMPS)
+            node.is_call_to(&["Max", "Left", "Mid", "Right", "Sign", "Wrap"])
+                || has_word(node.name(), &CLAMPS)
         }
-        Kind::Binary => matches!(node.name(), "==" | "!=" | "<" | "<=" | ">" | ">=" | "&&" | "||"),
+        Kind::Binary => {
+            matches!(node.name(), "==" | "!=" | "<" | "<=" | ">" | ">=" | "&&" | "||" | "%")
+        }
         _ => false,
     }
 }

@@ -187,3 +187,9 @@ fn quiet_for_a_flag_that_its_own_timer_clears() {
     check(&RULE, &gate("", &body("bOpen = false;"), ""));
     check(&RULE, &gate("warning", &body("Creak->Stop();"), ""));
 }
+
+#[test]
+fn info_for_an_effects_own_state_and_for_what_expires() {
+    check(&RULE, &gate("info", "bOpen = true; Until = World->GetTimeSeconds() + 3;", ""));
+    check(&RULE, &gate("info", "bOpen = !bOpen;", "").replace("MulticastOpen", "MulticastFireFX"));
+}

@@ -266,3 +266,61 @@ fn quiet_where_the_changed_item_may_be_the_new_one() {
         check(&RULE, &format!("{HEADER}{}\n{helper}", edit(&body)));
     }
 }
+
+#[test]
+fn quiet_for_a_change_that_no_client_is_left_with() {
+    for body in [
+        "for (FStack& S : Stacks) { S.Gem = nullptr; } Stacks.Empty(); MarkArrayDirty();",
+        "FStack& S = Stacks[Index]; const int32 Old = S.Count; S.Count = 9; if (!Fits()) { S.Count = Old; return; } MarkItemDirty(S);",
+        "FStack& New = Stacks.AddDefaulted_GetRef(); if (!Fits()) { Stacks.Pop(); return; } MarkItemDirty(New);",
+    ] {
+        check(&RULE, &format!("{HEADER}{}", edit(body)));
+    }
+    let early =
+        edit("if (!Fits()) { Stacks.Pop(); return; } MarkItemDirty(Stacks.AddDefaulted_GetRef());");
+    check(&RULE, &format!("{HEADER}{early}\n// ^ warning `Pop`"));
+}
+
+#[test]
+fn a_scope_guard_or_a_timer_may_mark() {
+    let code = |mark: &str, body: &str, expected: &str| {
+        let later = format!(
+            "struct FScope {{ FPouch& Pouch; ~FScope() {{ {mark} }} }};\nvoid FPouch::Flush() {{ {mark} }}"
+        );
+        check(&RULE, &format!("{HEADER}{}{expected}\n{later}", edit(body)));
+    };
+    for body in [
+        "FScope Scope(*this); Stacks.RemoveAt(Index);",
+        "Stacks.RemoveAt(Index); Timers.SetTimerForNextTick(this, &FPouch::Flush);",
+    ] {
+        code("Pouch.MarkArrayDirty();", body, "");
+        code("Announce();", body, "\n// ^ warning `RemoveAt`");
+    }
+    let setter = "struct FEdit { FPouch& Pouch; void Drop() { Pouch.Stacks.Pop(); } ~FEdit() { Pouch.MarkArrayDirty(); } };";
+    check(&RULE, &format!("{HEADER}{setter}"));
+}
+
+#[test]
+fn a_helper_that_only_copies_are_given_to() {
+    let wipe = "//- Pouch.cpp\nvoid Wipe(FPouch& Out) { Out.Stacks.Reset(); }";
+    for (helper, call) in
+        [(edit("Stacks.Reset();"), "WHICH.Edit(0);"), (wipe.into(), "Wipe(WHICH);")]
+    {
+        for (which, expected) in [("Draft", ""), ("Preview", ""), ("Pouch", "// ^ warning `Reset`")]
+        {
+            let call = call.replace("WHICH", which);
+            let user = format!("void UBag::Use() {{ FPouch Draft = Pouch; {call} }}");
+            check(&RULE, &format!("{HEADER}{helper}\n{expected}\n{user}"));
+        }
+    }
+}
+
+#[test]
+fn a_helper_that_fills_in_what_its_caller_has_added() {
+    for (first, expected) in [("Pouch.Stacks.AddDefaulted()", ""), ("0", "// ^ warning `Count`")] {
+        let user = format!(
+            "void UBag::Use() {{ const int32 At = {first}; Pouch.Edit(At); Pouch.MarkArrayDirty(); }}"
+        );
+        check(&RULE, &format!("{HEADER}{}\n{expected}\n{user}", edit("Stacks[Index].Count = 1;")));
+    }
+}

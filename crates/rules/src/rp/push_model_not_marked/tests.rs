@@ -354,3 +354,29 @@ fn a_swap_writes_both_of_its_arguments() {
         check(&RULE, &pushed(&load("MARK;")));
     }
 }
+
+#[test]
+fn quiet_for_a_late_mark_and_for_a_change_taken_back() {
+    for code in [
+        "struct FScope { ~FScope() { MARK; } }; void AGun::Load(int32 Count) { FScope Scope; Ammo = Count; }",
+        "void AGun::ServerLoad_Implementation(int32 Count) { Ammo = Count; } void AGun::PreReplication() { if (bStale) { MARK; } }",
+        "void AGun::Load(int32 Count) { const int32 Old = Ammo; Ammo = Count; if (!Fits()) { Ammo = Old; return; } MARK; }",
+    ] {
+        check(&RULE, &pushed(code));
+    }
+}
+
+#[test]
+fn params_that_are_assigned_whole() {
+    for (value, expected) in
+        [("{}", ""), ("FDoRepLifetimeParams()", ""), ("Pushed", "\n// ^ warning `Ammo`")]
+    {
+        let registrations = format!(
+            "FDoRepLifetimeParams Pushed; Pushed.bIsPushBased = true;
+FDoRepLifetimeParams Params; Params.bIsPushBased = true; Params = {value};
+DOREPLIFETIME_WITH_PARAMS_FAST(AGun, Ammo, Params);"
+        );
+        let load = format!("void AGun::Load(int32 Count) {{ Ammo = Count; }}{expected}");
+        check(&RULE, &gun(&registrations, &load));
+    }
+}

@@ -147,3 +147,39 @@ fn an_unindexed_parent_makes_no_new_findings() {
         "public: UPROPERTY() FGameplayAttributeData Heat; void InitFuel(float To) { Fuel = To; }",
     );
 }
+
+/// The level of the finding in a setter that a widget's `OnClicked` may call.
+fn set_from_widget(members: &str) -> Option<crate::Level> {
+    let widget = format!(
+        "//- Panel.h
+UCLASS() class AFlag : public AActor {{ public: UPROPERTY(Replicated) int32 Side; void SetSide(int32 New) {{ Side = New; }} }};
+UCLASS() class UPanel : public UUserWidget {{ void OnClicked() {{ Flag->SetSide(1); }} {members} }};"
+    );
+    let project = crate::testing::project(&widget);
+    crate::check(&project, &[&super::RULE], None).findings.first().map(|it| it.level)
+}
+
+#[test]
+fn a_button_that_only_the_host_can_press() {
+    let bind = "Button->OnClicked.AddDynamic(this, &UPanel::OnClicked);";
+    for (set_up, level) in [
+        (bind.to_owned(), Some(crate::Level::Warning)),
+        (format!("if (GetOwningPlayer()->HasAuthority()) {bind}"), None),
+        (format!("Button->SetIsEnabled(GetOwningPlayer()->HasAuthority()); {bind}"), None),
+    ] {
+        assert_eq!(set_from_widget(&format!("AFlag* Flag; void Start() {{ {set_up} }}")), level);
+    }
+}
+
+#[test]
+fn a_preview_that_the_client_made_and_keeps() {
+    let spawn =
+        "void Start() { Flag = World->SpawnActor<AFlag>(); } void Stop() { Flag = nullptr; }";
+    for (members, level) in [
+        ("AFlag* Flag;", None),
+        ("AFlag* Flag; void Show(AFlag* Real) { Flag = Real; }", Some(crate::Level::Warning)),
+        ("UPROPERTY(BlueprintReadWrite) AFlag* Flag;", Some(crate::Level::Warning)),
+    ] {
+        assert_eq!(set_from_widget(&format!("{members} {spawn}")), level);
+    }
+}

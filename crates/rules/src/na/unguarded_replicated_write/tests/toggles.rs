@@ -71,3 +71,21 @@ fn a_contact_that_clients_have_too() {
         turret(&(starting(&format!("{constructor} {BINDING}"), begin_play) + TOUCH + WARNING));
     }
 }
+
+#[test]
+fn quiet_in_engine_callbacks_that_are_off_on_clients() {
+    let code = |callback: &str, switch: &str| {
+        format!(
+            "UCLASS() class APad : public AActor {{
+    UPROPERTY(Replicated) int32 Heat;
+    void PostInitializeComponents() override {{ if (!HasAuthority()) {switch}; }}
+    void {callback}(AActor* Other) override {{ Heat = 0; }} }};"
+        )
+    };
+    let (no_tick, no_overlaps) =
+        ("PrimaryActorTick.bCanEverTick = false", "Zone->SetGenerateOverlapEvents(false)");
+    turret(&code("Tick", no_tick));
+    turret(&code("NotifyActorBeginOverlap", no_overlaps));
+    turret(&(code("NotifyActorBeginOverlap", no_tick) + WARNING));
+    turret(&(code("NotifyHit", no_overlaps) + WARNING));
+}
