@@ -28,7 +28,7 @@ impl Node<'_> {
 
     /// Whether this object is new, or is kept in a member that only ever holds what its own machine made.
     pub(crate) fn is_made_here(self) -> bool {
-        self.is_new_object() || self.origin().property().is_some_and(holds_own_objects)
+        self.is_new_object() || self.uncast().property().is_some_and(holds_own_objects)
     }
 }
 

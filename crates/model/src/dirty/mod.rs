@@ -1,10 +1,12 @@
 //! State that replicates only after code marks it dirty, and whether each change gets its mark.
 
 mod fast_array;
+mod item_changes;
 mod items;
+mod owner;
 mod push_model;
 
-pub use self::fast_array::{ItemChange, ItemEdit};
+pub use self::item_changes::{ItemChange, ItemEdit};
 use crate::{Caller, Class, Function, Kind, Link, Machines, Node, Role, Rpc, Write, has_word};
 
 /// How many helpers, and how many callers, a mark is looked for in.

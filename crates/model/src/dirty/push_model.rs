@@ -1,19 +1,24 @@
 //! Properties registered with `bIsPushBased`.
 
+use super::owner::Owner;
 use super::{DEPTH, Marking, needs_mark, shares_a_mark};
 use crate::{Function, Kind, Node, Property, ReplicatedWrite, Rpc, Write, has_word, is_macro_name};
 
-struct Pushed<'a>(Property<'a>);
+struct Pushed<'a> {
+    property: Property<'a>,
+    /// Where the write in question names it.
+    mention: Node<'a>,
+}
 
 impl<'a> Marking<'a> for Pushed<'a> {
     fn is_mark(&self, call: Node<'a>) -> bool {
-        let (name, property) = (call.name(), self.0.name());
+        let (name, property) = (call.name(), self.property.name());
         let names_it = || call.descendants().any(|node| node.name() == property);
         let names_none = || call.descendants().all(|node| node.kind() != Kind::Text);
         if name.starts_with("MarkPropertyDirty") {
             return names_it() || names_none();
         }
-        if !is_macro_name(name) {
+        if !is_macro_name(name) || self.is_for_another_object(call) {
             return false;
         }
         // These forms take a reflected property, which could be any.
@@ -26,11 +31,24 @@ impl<'a> Marking<'a> for Pushed<'a> {
     }
 
     fn is_change(&self, node: Node<'a>) -> bool {
-        node.own_writes().filter_map(Write::replicated).any(|(property, _)| property == self.0)
+        node.own_writes()
+            .filter_map(Write::replicated)
+            .any(|(property, _)| property == self.property)
     }
 }
 
 impl<'a> Pushed<'a> {
+    /// Whether `mark` names a second object, whose property the same function writes too.
+    fn is_for_another_object(&self, mark: Node<'a>) -> bool {
+        let is_beside =
+            mark.name().ends_with("DIRTY_FROM_NAME") && mark.root() == self.mention.root();
+        let marked = mark.argument(2).filter(|_| is_beside).map(Owner::named_by);
+        marked.filter(|it| *it != Owner::of(self.mention)).is_some_and(|marked| {
+            let mut written = mark.root().writes().filter_map(Write::replicated);
+            written.any(|(it, mention)| it == self.property && Owner::of(mention) == marked)
+        })
+    }
+
     fn marks_in(&self, function: Function<'a>) -> impl Iterator<Item = Node<'a>> {
         function.calls().filter(|&call| self.is_mark(call))
     }
@@ -38,16 +56,16 @@ impl<'a> Pushed<'a> {
     /// Whether the engine waits for a mark before it sends the property.
     fn waits_for_marks(&self) -> bool {
         // What is sent only at first is compared afresh for each new client.
-        let is_pushed = self.0.registration().is_some_and(|registration| {
+        let is_pushed = self.property.registration().is_some_and(|registration| {
             registration.is_push_based()
                 && !matches!(registration.condition(), Some("COND_Never" | "COND_InitialOnly"))
         });
         // By default the engine checks a fast array by its own keys, so only a project that marks one relies on it.
         let is_marked_somewhere = || {
-            let mut mentions = self.0.project.mentions(self.0.name());
+            let mut mentions = self.property.project.mentions(self.property.name());
             mentions.any(|mention| mention.parent().is_some_and(|call| self.is_mark(call)))
         };
-        is_pushed && (!self.0.ty().is_a("FFastArraySerializer") || is_marked_somewhere())
+        is_pushed && (!self.property.ty().is_a("FFastArraySerializer") || is_marked_somewhere())
     }
 
     /// A client's pointer clears itself when its target is destroyed.
@@ -55,7 +73,7 @@ impl<'a> Pushed<'a> {
         site.root().calls().any(|call| {
             call.name() == "Destroy"
                 && call.precedes(site)
-                && call.object().and_then(Node::property) == Some(self.0)
+                && call.object().and_then(Node::property) == Some(self.property)
         }) && (site.name() == "Reset" || site.children().any(|it| it.kind() == Kind::Null))
     }
 
@@ -70,7 +88,7 @@ impl<'a> Pushed<'a> {
                 .flat_map(Node::descendants);
             !has_word(mark.name(), &["Assign"]) && !beside.any(|node| self.is_change(node))
         };
-        let functions = self.0.class().into_iter().flat_map(|class| class.functions());
+        let functions = self.property.class().into_iter().flat_map(|class| class.functions());
         let marks = |call: Node<'a>| {
             self.is_mark(call)
                 || call.callee().is_some_and(|it| self.marks_in(it).any(stands_alone))
@@ -118,7 +136,8 @@ impl<'a> Function<'a> {
         let mut found: Vec<ReplicatedWrite<'a>> = Vec::new();
         // A multicast makes the same change on each client.
         for write in self.replicated_writes().filter(|_| self.rpc() != Some(Rpc::Multicast)) {
-            let (site, pushed) = (write.write.node, Pushed(write.property));
+            let (site, pushed) =
+                (write.write.node, Pushed { property: write.property, mention: write.mention });
             let is_left_to_callback = || {
                 self.rpc().is_none()
                     && !self.is_blueprint_callable()
@@ -126,7 +145,9 @@ impl<'a> Function<'a> {
                     || pushed.is_marked_by(|it| it.name() == "PreReplication")
             };
             let is_repeat = found.iter().any(|first| {
-                first.property == write.property && shares_a_mark(first.write.node, site)
+                first.property == write.property
+                    && Owner::of(first.mention) == Owner::of(write.mention)
+                    && shares_a_mark(first.write.node, site)
             });
             let is_kept_by_each_machine = || {
                 let may_be_unplaced = self.class().is_some_and(|it| !it.has_known_ancestry())

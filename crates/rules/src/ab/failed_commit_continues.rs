@@ -1,6 +1,6 @@
 use uelint_model::{Kind, Node, Role, words};
 
-use crate::fix::insert_after;
+use crate::fix::{are_built_together, insert_after};
 use crate::{Context, Finding, Fix, Level, Rule, Safety};
 
 pub(super) static RULE: Rule = Rule {
@@ -134,7 +134,8 @@ fn schedules_end(call: Node<'_>) -> bool {
 }
 
 fn add_return(failure: Node<'_>) -> Option<Fix> {
-    let edit = insert_after(failure.statements().last()?, "return;");
+    let last = failure.statements().last().filter(|&it| are_built_together(it, failure))?;
+    let edit = insert_after(last, "return;");
     Some(Fix::new("Return after the failed commit", Safety::Unsafe, [edit]))
 }
 
@@ -285,5 +286,11 @@ const bool bHit = CastNet(); if (bHit) { CommitExecute(Spec, Actor, Info); }";
         check(&RULE, &dash("if (!K2_CommitAbility()) { Abort(); } ClearPreview(); HideReticle();"));
         let body = "if (!K2_CommitAbility()) { Abort(); }\n// ^ warning `K2_CommitAbility`\nClearPreview(); Leap();";
         assert!(check(&RULE, &dash(body))[0].message.contains("carries on to `Leap`"));
+    }
+
+    #[test]
+    fn no_return_that_only_some_builds_would_have() {
+        let body = "if (!K2_CommitAbility()) { Abort();\n// ^ warning `K2_CommitAbility`\n#if WITH_EDITOR\nTrace();\n#endif\n} Leap();";
+        assert_eq!(check(&RULE, &dash(body))[0].fixes, []);
     }
 }

@@ -1,6 +1,6 @@
 use uelint_model::{Function, Kind, Node, Role, Span, has_word};
 
-use crate::fix::{insert_after, replace};
+use crate::fix::{are_built_together, insert_after, replace};
 use crate::{Context, Finding, Fix, Level, Rule, Safety};
 
 pub(super) static RULE: Rule = Rule {
@@ -182,7 +182,8 @@ fn start(creation: Node<'_>) -> Option<Fix> {
         if holder.local().unwrap_or(holder).is_const() {
             return None;
         }
-        insert_after(last_set_up(creation, holder)?, &format!("{name}->ReadyForActivation();"))
+        let last = last_set_up(creation, holder).filter(|&it| are_built_together(it, creation))?;
+        insert_after(last, &format!("{name}->ReadyForActivation();"))
     };
     Some(Fix::new("Start the task", Safety::Unsafe, [edit]))
 }
@@ -386,5 +387,13 @@ class UDodge : public UGameplayAbility {
             ));
             assert_eq!(check(&RULE, &ability("", &format!("{own}{body}")))[0].fixes, []);
         }
+    }
+
+    #[test]
+    fn no_start_that_only_some_builds_would_have() {
+        let body = format!(
+            "auto* Wait = {NEW};{MARK}#if WITH_EDITOR\nWait->OnFinish.Add(Trace);\n#endif\n"
+        );
+        assert_eq!(check(&RULE, &dash("", &body))[0].fixes, []);
     }
 }

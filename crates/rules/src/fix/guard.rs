@@ -11,7 +11,7 @@ use self::pointers::{left_null, with_set_up};
 use self::prediction::{
     fills_unsent_fields, is_below_unplaced_callback, needed_on_clients, predicted_elsewhere,
 };
-use super::{Layout, include, insert_after, prepend_to_block, replace};
+use super::{Layout, are_built_together, include, insert_after, prepend_to_block, replace};
 use crate::{Edit, Finding, Fix, Safety};
 
 /// Adds the guard that keeps clients from `sites`, or says what to do where no guard would be correct.
@@ -128,9 +128,7 @@ fn serves(statement: Node<'_>, sites: &[Node<'_>]) -> bool {
 
 fn early_return(function: Function<'_>, test: &Test) -> Option<Edit> {
     let body = function.body().filter(|_| function.definitions().count() == 1)?;
-    let is_unconditional = |statement: Node<'_>| {
-        body.file().branch_around(statement.span()) == body.file().branch_around(body.span())
-    };
+    let is_unconditional = |statement: Node<'_>| are_built_together(statement, body);
     let leading = body
         .statements()
         .take_while(|&statement| is_super_statement(statement) && is_unconditional(statement))

@@ -124,6 +124,11 @@ pub(crate) fn insert_after(statement: Node<'_>, snippet: &str) -> Edit {
     )
 }
 
+/// Whether no `#if` stands around one of the two and not the other, so that a line beside one is built with both.
+pub(crate) fn are_built_together(one: Node<'_>, other: Node<'_>) -> bool {
+    one.file().branch_around(one.span()) == other.file().branch_around(other.span())
+}
+
 /// Puts statements before `statement`, adding braces if it is a braceless body.
 pub(crate) fn insert_before(statement: Node<'_>, snippet: &str) -> Edit {
     let (file, span) = (statement.file(), statement.span());

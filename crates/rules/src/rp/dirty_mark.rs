@@ -2,6 +2,8 @@
 
 use uelint_model::{Kind, Node, Role};
 
+use crate::fix::are_built_together;
+
 /// The statement that holds `change`, if another can stand beside it and see the same objects.
 pub(super) fn markable_statement(change: Node<'_>) -> Option<Node<'_>> {
     let statement = change.statement()?;
@@ -11,17 +13,23 @@ pub(super) fn markable_statement(change: Node<'_>) -> Option<Node<'_>> {
         Kind::Return => true,
         _ => false,
     };
+    // In `Item && Item->Spend()`, the test that makes the object safe to use ends with the statement.
+    let mut parts = change.ancestors().take_while(|&it| it != statement).chain([change]);
+    let is_conditional = parts.any(|it| match it.role() {
+        Role::Right => it.parent().is_some_and(|it| matches!(it.name(), "&&" | "||")),
+        role => matches!(role, Role::Then | Role::Else),
+    });
     // A lambda may not have captured what the mark needs.
-    (is_plain && change.lambda().is_none() && !change.function()?.is_const()).then_some(statement)
+    (is_plain && !is_conditional && change.lambda().is_none() && !change.function()?.is_const())
+        .then_some(statement)
 }
 
 /// The last of the neighbouring statements that go on with the same change.
 pub(super) fn end_of_run<'a>(first: Node<'a>, goes_on: impl Fn(Node<'a>) -> bool) -> Node<'a> {
-    let branch = |statement: Node<'_>| first.file().branch_around(statement.span());
     let list = first.parent().filter(|parent| matches!(parent.kind(), Kind::Block | Kind::Case));
     let later = list.into_iter().flat_map(Node::statements).filter(|&next| first.precedes(next));
     let continues = |&next: &Node<'a>| {
-        next.kind() == Kind::Statement && branch(next) == branch(first) && goes_on(next)
+        next.kind() == Kind::Statement && are_built_together(next, first) && goes_on(next)
     };
     later.take_while(continues).last().unwrap_or(first)
 }

@@ -9,9 +9,9 @@ pub(super) static RULE: Rule = Rule {
     name: "fast-array-not-marked",
     level: Level::Warning,
     summary: "An item of a fast array is added, changed or removed with no dirty mark.",
-    problem: "A fast array does not compare its items; it sends what was marked. This change has no mark on its path, in a helper, \
-              or in every caller. `MarkArrayDirty` covers a removal or an item assigned whole, but not a change inside an item that \
-              clients already have. Nor does the mark of another item.",
+    problem: "A fast array does not compare its items; it sends what was marked. This change has no mark on its path, in a helper, a scope \
+              guard or a timer, or in every caller. `MarkArrayDirty` covers a removal or an item assigned whole, but not a change inside an item that \
+              clients already have. Nor does the mark of another item or array.",
     silence: "The server's own copy is right, and a late joiner gets the whole array as it is now.",
     symptom: "Players who were already connected keep a removed item or an old count, often until another item changes.",
     guardrail: "Call `MarkItemDirty` for each added or changed item, and `MarkArrayDirty` after a removal.",

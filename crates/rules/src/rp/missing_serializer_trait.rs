@@ -97,7 +97,7 @@ fn finding(class: Class<'_>, function: Function<'_>, flag: &str) -> Option<Findi
         function.name()
     );
     let edit = match traits.first() {
-        _ if function.access() != Some(Access::Public) => None,
+        _ if function.access() != Some(Access::Public) || function.returns_void() => None,
         Some(&traits) => add_flag(traits, flag),
         None => add_traits(class, flag),
     };
@@ -194,5 +194,15 @@ struct TStructOpsTypeTraits<FAim> : public TStructOpsTypeTraitsBase2<FAim>
             &format!("{AIM}\n{}", traits("WithCopy = true")),
             &format!("{AIM}\n{}", traits("WithNetSerializer = true, WithCopy = true")),
         );
+    }
+
+    #[test]
+    fn no_fix_for_a_serialiser_that_returns_nothing() {
+        for (result, fixes) in [("bool", 1), ("void", 0)] {
+            let code = format!(
+                "//- Aim.h\nUSTRUCT() struct FAim {{\n{result} NetSerialize(FArchive& Ar, UPackageMap* Map, bool& bOk);\n// ^ warning `NetSerialize`\n}};\n"
+            );
+            assert_eq!(check(&RULE, &code)[0].fixes.len(), fixes);
+        }
     }
 }

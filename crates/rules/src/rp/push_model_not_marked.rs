@@ -1,4 +1,4 @@
-use uelint_model::{Evidence, Function, Kind, Node, Reach, ReplicatedWrite, words};
+use uelint_model::{Evidence, Function, Kind, Node, Reach, ReplicatedWrite, Write, words};
 
 use super::dirty_mark::{can_repeat, end_of_run, markable_statement};
 use crate::fix::{include, insert_after, insert_before};
@@ -10,7 +10,7 @@ pub(super) static RULE: Rule = Rule {
     level: Level::Warning,
     summary: "A push-based property is written and not marked dirty.",
     problem: "Registering with `bIsPushBased` tells the engine not to compare the property until code marks it. This write has no \
-              mark on its path, in a helper, or in every caller. It is info where clients make the same write themselves, from the \
+              mark for its object on its path, in a helper, a scope guard or a timer, or in every caller. It is info where clients make the same write themselves, from the \
               property's OnRep or as a step in a tick or in movement code.",
     silence: "While the push model is switched off, as it is by default, every property is still compared. With it on, a later mark \
               from elsewhere carries the change along.",
@@ -92,9 +92,16 @@ fn mark(found: ReplicatedWrite<'_>, safety: Safety) -> Option<Fix> {
         && marks().any(|call| call.argument(0).is_some_and(|owner| owner.name() == "ThisClass"));
     let owner = if says_this_class { "ThisClass" } else { class.name() };
 
-    let last = end_of_run(statement, |next| {
-        next.writes().any(|other| other.replicated().is_some_and(|(same, _)| same == property))
-    });
+    let is_same =
+        |(other, named): (_, Node<'_>)| other == property && named.text() == mention.text();
+    let last =
+        end_of_run(statement, |next| next.writes().filter_map(Write::replicated).any(is_same));
+    // The mark follows its pointer, which must still lead to the same object.
+    let mut run =
+        statement.following().into_iter().filter(|it| !last.precedes(*it)).chain([statement]);
+    if run.any(|it| it.writes().any(|other| other.place.text() == object)) {
+        return None;
+    }
     let line = format!("MARK_PROPERTY_DIRTY_FROM_NAME({owner}, {}, {object});", property.name());
     let has_header = marks().any(|call| call.file().branch_around(call.span()).is_none());
     let header =

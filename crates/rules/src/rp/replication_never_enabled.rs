@@ -1,6 +1,6 @@
 use uelint_model::{Class, Function, Kind, Node, Rpc, SPAWN_FUNCTIONS};
 
-use crate::fix::{insert_after, prepend_to_block};
+use crate::fix::{are_built_together, insert_after, prepend_to_block};
 use crate::{Context, Finding, Fix, Level, Rule, Safety};
 
 pub(super) static RULE: Rule = Rule {
@@ -105,7 +105,7 @@ fn enable(class: Class<'_>, switch: &str) -> Option<Fix> {
         let is_plain = |first: &Node<'_>| {
             first.kind() == Kind::Statement
                 && first.text().starts_with("Primary")
-                && body.file().branch_around(first.span()) == body.file().branch_around(body.span())
+                && are_built_together(*first, body)
         };
         match body.statements().take_while(is_plain).last() {
             Some(tick_setting) => insert_after(tick_setting, switch),

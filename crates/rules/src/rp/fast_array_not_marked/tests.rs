@@ -324,3 +324,44 @@ fn a_helper_that_fills_in_what_its_caller_has_added() {
         check(&RULE, &format!("{HEADER}{}\n{expected}\n{user}", edit("Stacks[Index].Count = 1;")));
     }
 }
+
+#[test]
+fn no_mark_outside_the_test_that_makes_the_item_safe() {
+    for change in [
+        "bLeft = Stacks.IsValidIndex(Index) && Stacks[Index].Spend();",
+        "FStack* S = Find(Index); bLeft = S ? S->Spend() : false;",
+    ] {
+        let findings = check(&RULE, &format!("{HEADER}{}\n// ^ warning `Spend`", edit(change)));
+        assert_eq!(findings[0].fixes, []);
+    }
+}
+
+#[test]
+fn a_removal_does_not_cover_an_item_that_stays() {
+    for body in [
+        "Stacks[Index].Count--; if (Stacks[Index].Count > 0) return; Stacks.RemoveAt(Index);",
+        "Stacks[0].Count += Stacks[Index].Count; Stacks.RemoveAt(Index);",
+    ] {
+        let code = edit(&format!("{body} MarkArrayDirty();"));
+        check(&RULE, &format!("{HEADER}{code}\n// ^ warning `Count`"));
+    }
+    let both_ways = "FStack& S = Stacks[Index]; S.Count--; if (S.Count > 0) { MarkItemDirty(S); return; } Stacks.RemoveAt(Index); MarkArrayDirty();";
+    check(&RULE, &format!("{HEADER}{}", edit(both_ways)));
+}
+
+#[test]
+fn a_move_between_two_arrays_marks_both() {
+    let give = |added: &str, removed: &str| {
+        format!(
+            "//- Bag.cpp\nvoid UBag::Give(UBag* To) {{ To->Pouch.Stacks.Add(Pouch.Stacks[0]);{added} Pouch.Stacks.RemoveAt(0);{removed} }}"
+        )
+    };
+    let added = " To->Pouch.MarkItemDirty(To->Pouch.Stacks.Last());";
+    check_fix(
+        &RULE,
+        &format!("{HEADER}{}", give(added, "")),
+        &give(added, " Pouch.MarkArrayDirty();"),
+    );
+    let alias = " FPouch& Own = this->Pouch; Own.MarkArrayDirty();";
+    check(&RULE, &format!("{HEADER}{}", give(added, alias)));
+}

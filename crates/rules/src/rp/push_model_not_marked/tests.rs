@@ -380,3 +380,31 @@ DOREPLIFETIME_WITH_PARAMS_FAST(AGun, Ammo, Params);"
         check(&RULE, &gun(&registrations, &load));
     }
 }
+
+#[test]
+fn each_object_needs_its_own_mark() {
+    let theirs = "MARK_PROPERTY_DIRTY_FROM_NAME(AGun, Ammo, To);";
+    let give = |marks: &str| {
+        format!("void AGun::Give(AGun* To) {{ To->Ammo += Ammo; Ammo = 0; {marks} }}")
+    };
+    for marks in [theirs, MARK] {
+        check(&RULE, &pushed(&format!("{}\n// ^ warning `Ammo`", give(marks))));
+    }
+    check(&RULE, &pushed(&give(&format!("{theirs} MARK;"))));
+    let alias = "void AGun::Load(int32 Count) { AGun* Self = this; Self->Ammo = 0; Ammo++; MARK; }";
+    check(&RULE, &pushed(alias));
+}
+
+#[test]
+fn no_mark_through_a_pointer_that_may_be_null_by_then() {
+    let linked = |body: &str| {
+        let code = format!("void AGun::Load(int32 Count) {{ {body} }}\n// ^ warning `Ammo`");
+        pushed(&code).replace("int32 Ammo;", "AGun* Ammo;")
+    };
+    let findings = check(&RULE, &linked("Ammo->Ammo = nullptr; Ammo = nullptr; MARK;"));
+    let write_end = "void AGun::Load(int32 Count) { Ammo->Ammo = nullptr;".len();
+    assert_eq!(findings[0].fixes[0].edits.last().unwrap().location.span.start as usize, write_end);
+    for body in ["Count = Ammo ? Ammo->Ammo = nullptr : 0;", "Swap(Ammo->Ammo, Ammo); MARK;"] {
+        assert_eq!(check(&RULE, &linked(body))[0].fixes, []);
+    }
+}

@@ -1,6 +1,7 @@
 //! Functions that only the server is seen to run, and that anyone could still call.
 
-use super::RULE;
+use super::{RULE, turret};
+use crate::Level;
 use crate::testing::check;
 
 #[track_caller]
@@ -149,21 +150,21 @@ fn an_unindexed_parent_makes_no_new_findings() {
 }
 
 /// The level of the finding in a setter that a widget's `OnClicked` may call.
-fn set_from_widget(members: &str) -> Option<crate::Level> {
+fn set_from_widget(members: &str) -> Option<Level> {
     let widget = format!(
         "//- Panel.h
 UCLASS() class AFlag : public AActor {{ public: UPROPERTY(Replicated) int32 Side; void SetSide(int32 New) {{ Side = New; }} }};
 UCLASS() class UPanel : public UUserWidget {{ void OnClicked() {{ Flag->SetSide(1); }} {members} }};"
     );
     let project = crate::testing::project(&widget);
-    crate::check(&project, &[&super::RULE], None).findings.first().map(|it| it.level)
+    crate::check(&project, &[&RULE], None).findings.first().map(|it| it.level)
 }
 
 #[test]
 fn a_button_that_only_the_host_can_press() {
     let bind = "Button->OnClicked.AddDynamic(this, &UPanel::OnClicked);";
     for (set_up, level) in [
-        (bind.to_owned(), Some(crate::Level::Warning)),
+        (bind.to_owned(), Some(Level::Warning)),
         (format!("if (GetOwningPlayer()->HasAuthority()) {bind}"), None),
         (format!("Button->SetIsEnabled(GetOwningPlayer()->HasAuthority()); {bind}"), None),
     ] {
@@ -177,9 +178,18 @@ fn a_preview_that_the_client_made_and_keeps() {
         "void Start() { Flag = World->SpawnActor<AFlag>(); } void Stop() { Flag = nullptr; }";
     for (members, level) in [
         ("AFlag* Flag;", None),
-        ("AFlag* Flag; void Show(AFlag* Real) { Flag = Real; }", Some(crate::Level::Warning)),
-        ("UPROPERTY(BlueprintReadWrite) AFlag* Flag;", Some(crate::Level::Warning)),
+        ("AFlag* Flag; void Show(AFlag* Real) { Flag = Real; }", Some(Level::Warning)),
+        ("UPROPERTY(BlueprintReadWrite) AFlag* Flag;", Some(Level::Warning)),
     ] {
         assert_eq!(set_from_widget(&format!("{members} {spawn}")), level);
     }
+}
+
+#[test]
+fn a_kept_object_stays_its_makers_through_a_cast() {
+    turret(
+        "UCLASS() class UStudio : public UObject { public: AActor* Model;
+    void Start() { Model = World->SpawnActor<ATurret>(); }
+    void Warm() { ATurret* Turret = Cast<ATurret>(Model); Turret->Heat = 1; } };",
+    );
 }
