@@ -1,12 +1,14 @@
 //! The authority guard: the test that compiles in the enclosing class, placed where it skips nothing that must run.
 
 mod authority_test;
+mod dependents;
 mod pointers;
 mod prediction;
 
 use uelint_model::{Function, Kind, Node, Role, Rpc, Type, words};
 
 use self::authority_test::Test;
+use self::dependents::relied_on;
 use self::pointers::{left_null, with_set_up};
 use self::prediction::{
     fills_unsent_fields, is_below_unplaced_callback, needed_on_clients, predicted_elsewhere,
@@ -15,14 +17,18 @@ use super::{Layout, are_built_together, include, insert_after, prepend_to_block,
 use crate::{Edit, Finding, Fix, Safety};
 
 /// Adds the guard that keeps clients from `sites`, or says what to do where no guard would be correct.
-pub(crate) fn with_guard(finding: Finding, function: Function<'_>, sites: &[Node<'_>]) -> Finding {
+pub(crate) fn with_guard<'a>(
+    finding: Finding,
+    function: Function<'a>,
+    sites: &[Node<'a>],
+) -> Finding {
     match guard(function, sites) {
         Ok(fix) => finding.fix(fix),
         Err(advice) => finding.help(advice),
     }
 }
 
-fn guard(function: Function<'_>, sites: &[Node<'_>]) -> Result<Fix, String> {
+fn guard<'a>(function: Function<'a>, sites: &[Node<'a>]) -> Result<Fix, String> {
     if let Some(advice) = needed_on_clients(function)
         .or_else(|| predicted_elsewhere(function, sites))
         .or_else(|| fills_unsent_fields(function, sites))
@@ -56,7 +62,7 @@ fn guard(function: Function<'_>, sites: &[Node<'_>]) -> Result<Fix, String> {
             test.holds
         )
     })?;
-    if let Some(advice) = left_null(function, &skipped) {
+    if let Some(advice) = left_null(function, &skipped).or_else(|| relied_on(function, &skipped)) {
         return Err(advice);
     }
     let header = test.header.and_then(|header| include(function.file(), header));

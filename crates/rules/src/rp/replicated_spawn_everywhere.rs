@@ -92,7 +92,7 @@ fn finding(spawn: Node<'_>) -> Option<Finding> {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::testing::{check, check_fix};
+    use crate::testing::{check, check_fix, project};
 
     const GAME: &str = "
 //- Game.h
@@ -251,6 +251,28 @@ UCLASS() class AMint : public AActor, public IUse {
             );
             let game = GAME.replace("TSubclassOf", &members);
             assert_eq!(check(&RULE, &format!("{game}{spawn}"))[0].fixes.len(), fixes);
+        }
+    }
+
+    #[test]
+    fn no_fix_that_a_client_would_crash_after() {
+        let members = "ACoin* Coin; TArray<ACoin*> Coins; ACoin* GetCoin() { return Coin; }
+void Mount(ACoin* In) { In->Spin(); } void Note(ACoin* In) { if (In) In->Spin(); } TSubclassOf";
+        for (before, after, fixes) in [
+            ("Coin = ", ";\n\tcheck(Coin);", 0),
+            ("Coin = ", ";\n\tensure(Coin);\n\tCoin->Spin();", 0),
+            ("Coin = ", ";\n\tMount(Coin);", 0),
+            ("Coin = ", ";\n\tShine();\n\tGetCoin()->Spin();", 0),
+            ("ACoin* Made;\n\tMade = ", ";\n\tif (Made) Shine();", 0),
+            ("Coins.Add(", ");\n\tCoins.Last()->Spin();", 0),
+            ("Coin = ", ";\n\tNote(Coin);", 1),
+            ("ACoin* Made = nullptr;\n\tMade = ", ";\n\tif (Made) Shine();", 1),
+            ("Coins.Add(", ");\n\tif (Coins.Num() > 0) Coins.Last()->Spin();", 1),
+        ] {
+            let body = format!("{before}GetWorld()->SpawnActor<ACoin>(){after}");
+            let project = project(&(GAME.replace("TSubclassOf", members) + &begin_play(&body)));
+            let findings = crate::check(&project, &[&RULE], None).findings;
+            assert_eq!(findings[0].fixes.len(), fixes, "{body}");
         }
     }
 }

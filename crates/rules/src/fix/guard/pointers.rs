@@ -25,15 +25,14 @@ pub(super) fn with_set_up<'a>(sites: &[Node<'a>]) -> Option<Vec<Node<'a>>> {
 /// Why clients, which run `function` today, cannot do without the `skipped` statements.
 pub(super) fn left_null(function: Function<'_>, skipped: &[Node<'_>]) -> Option<String> {
     let is_skipped = |node: Node<'_>| skipped.iter().any(|it| it.contains(node));
-    let crashes = |pointer: &Node<'_>| {
-        pointer.is_dereferenced() && !is_skipped(*pointer) && !is_tested(*pointer)
-    };
+    let crashes =
+        |pointer: &Node<'_>| must_be_set(*pointer) && !is_skipped(*pointer) && !is_tested(*pointer);
     let stored = || skipped.iter().copied().flat_map(stored_pointers);
     let later = stored().flat_map(Node::copies).filter(|it| !it.is_guarded());
     let members = stored().filter_map(|value| value.parent()?.child(Role::Left)?.property());
     // A replicated pointer arrives in time for all but the code that clients are known to run by themselves.
     let elsewhere = members.flat_map(|member| {
-        member.uses().filter(move |it| match member.is_replicated() {
+        member.uses().flat_map(with_getter_results).filter(move |it| match member.is_replicated() {
             true => it.runs_on().reaches_client() && it.function() != member.rep_notify(),
             false => !it.runs_on().is_server_only(),
         })
@@ -74,8 +73,40 @@ fn stored_pointers(statement: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     assignments.filter_map(|it| it.child(Role::Right)).filter(|it| it.kind() != Kind::Null)
 }
 
+/// `mention`, and where a getter returns it, what that getter's callers receive.
+fn with_getter_results(mention: Node<'_>) -> Vec<Node<'_>> {
+    let is_returned = mention.parent().is_some_and(|it| it.kind() == Kind::Return);
+    let getter = mention.function().filter(|_| is_returned);
+    let calls = getter.into_iter().flat_map(Function::callers).filter(|it| it.link == Link::Call);
+    calls.flat_map(|it| it.site.copies()).chain([mention]).collect()
+}
+
+/// Whether `pointer` is followed or asserted, here or by the function that it is passed to.
+fn must_be_set(pointer: Node<'_>) -> bool {
+    let is_needed = |it: Node<'_>| {
+        it.is_dereferenced()
+            || is_asserted(it) && it.is_existence_test() && it.role() != Role::Object
+    };
+    let parameter = || {
+        let call = pointer.parent().filter(|it| it.kind() == Kind::Call && it.rpc().is_none())?;
+        call.callee()?.parameters().nth(call.arguments().position(|it| it == pointer)?)
+    };
+    is_needed(pointer)
+        || parameter()
+            .into_iter()
+            .flat_map(Node::uses)
+            .any(|it| is_needed(it) && !is_tested(it) && !it.is_guarded())
+}
+
+/// Whether `node` is in an assertion that stands alone, and so turns nothing away.
+fn is_asserted(node: Node<'_>) -> bool {
+    let statement = node.statement().filter(|it| it.kind() == Kind::Statement);
+    statement.and_then(Node::value).and_then(Node::asserted).is_some()
+}
+
 fn is_tested(pointer: Node<'_>) -> bool {
-    let mut tests = pointer.conditions().into_iter().flat_map(|it| it.test.descendants());
+    let tests = pointer.conditions().into_iter().map(|it| it.test);
+    let mut tests = tests.filter(|&it| !is_asserted(it)).flat_map(Node::descendants);
     tests.any(|it| {
         Some(it) == pointer.local() || it.text() == pointer.text() && !it.is_dereferenced()
     })

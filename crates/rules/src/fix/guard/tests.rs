@@ -385,3 +385,20 @@ fn other_work_is_kept_below_the_callback_of_an_unindexed_parent() {
     let guarded = "\tif (HasAuthority())\n\t{\n\t\tGlow = 1;\n\t}";
     check_fix(rule(), &(header + &build("\tGlow = 1;")), &build(guarded));
 }
+
+#[test]
+fn no_guard_that_leaves_a_caller_hanging_or_out_of_range() {
+    let members = "UPROPERTY(Replicated) TArray<int32> Bulbs; void Edit(); void Use(); int32 Count() { return Bulbs.Num(); }";
+    for (edit, caller, fixes) in [
+        ("Bulbs.Pop();", "while (Bulbs.Num() > 0) Edit();", 0),
+        ("Bulbs.Pop();", "while (Count() > 0) Edit();", 0),
+        ("Bulbs.Add(1);", "Edit(); Show(Bulbs.Last());", 0),
+        ("Bulbs.SetNum(4);", "Edit(); Show(Bulbs[0]);", 0),
+        ("Bulbs.Pop();", "for (int32 At = 0; At < Bulbs.Num(); ++At) Edit();", 1),
+        ("Bulbs.Pop();", "if (HasAuthority()) while (Bulbs.Num() > 0) Edit();", 1),
+        ("Bulbs.Add(1);", "Edit(); for (int32 At = 0; At < Bulbs.Num(); ++At) Show(Bulbs[At]);", 1),
+    ] {
+        let code = format!("void ULamp::Edit() {{ {edit} }}\nvoid ULamp::Use() {{ {caller} }}");
+        assert_eq!(finding("AActor", members, &code).fixes.len(), fixes, "{caller}");
+    }
+}

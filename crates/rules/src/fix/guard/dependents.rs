@@ -1,0 +1,81 @@
+//! Code that counts on a guarded statement having run, and that a client would crash or hang in.
+
+use uelint_model::{Function, Kind, Link, Node, Property, Role, Write};
+
+/// Why clients cannot do without the `skipped` statements of `function`.
+pub(super) fn relied_on<'a>(function: Function<'a>, skipped: &[Node<'a>]) -> Option<String> {
+    let is_left = |node: &Node<'_>| {
+        !skipped.iter().any(|it| it.contains(*node)) && !node.runs_on().is_server_only()
+    };
+    let calls = function.callers().filter(|it| it.link == Link::Call).map(|it| it.site);
+    let sites: Vec<_> = skipped.iter().copied().chain(calls.filter(is_left)).collect();
+    let later: Vec<_> =
+        sites.iter().flat_map(|it| it.following()).flat_map(Node::descendants).collect();
+    skipped.iter().flat_map(|it| it.writes()).find_map(|write| {
+        let name = write.place.name();
+        if unset_local(write).is_some_and(|local| local.uses().any(|it| is_left(&it))) {
+            return Some(format!(
+                "A guard would leave `{name}` with no value on clients. Give it one, then keep this on the server."
+            ));
+        }
+        let member = write.property()?;
+        if sites.iter().any(|&site| loops_on(site, member)) {
+            return Some(format!(
+                "A loop waits for `{}` to change, so with a guard here a client would never leave it. Guard the whole loop.",
+                member.name()
+            ));
+        }
+        // A replicated array fills up in time for all but the code that comes straight after.
+        let is_too_soon = |it: &Node<'a>| later.contains(it) || !member.is_replicated();
+        let mut reads = member.uses().filter(|_| grows(write)).filter(is_left).filter(is_too_soon);
+        let read = reads.find(|&it| needs_an_element(it, member))?;
+        Some(format!(
+            "A guard would leave `{}` short on clients, and `{}` takes an element with no test. Test it there, then keep this on the server.",
+            member.name(),
+            read.root().name()
+        ))
+    })
+}
+
+/// The local that `write` assigns, if it is declared with no value and is of a type that has no default.
+fn unset_local(write: Write<'_>) -> Option<Node<'_>> {
+    let local = write.place.local().filter(|it| it.kind() == Kind::Variable)?;
+    let is_plain = local.is_pointer() || !local.declared_type().name().starts_with(['F', 'T']);
+    (is_plain && local.initializer().is_none()).then_some(local)
+}
+
+/// Whether `site` is in a loop that only a change of `member` ends.
+fn loops_on(site: Node<'_>, member: Property<'_>) -> bool {
+    let waits = |around: Node<'_>| {
+        let test = around.child(Role::Condition).into_iter().flat_map(Node::descendants);
+        let tested: Vec<_> = test.collect();
+        let reads = |it: &Node<'_>| {
+            let in_getter = it.callee().into_iter().flat_map(Function::nodes);
+            in_getter.chain([*it]).any(|node| node.property() == Some(member))
+        };
+        let steps = |write: Write<'_>| {
+            write.place.local().is_some()
+                && tested.iter().any(|it| it.local() == write.place.local())
+        };
+        tested.iter().any(reads) && !around.writes().any(steps)
+    };
+    site.ancestors().filter(|it| it.kind() == Kind::Loop).any(waits)
+}
+
+fn grows(write: Write<'_>) -> bool {
+    const VERBS: [&str; 7] = ["Add", "Append", "Emplace", "Init", "Insert", "Push", "SetNum"];
+    write.node.kind() == Kind::Call && VERBS.iter().any(|verb| write.node.name().starts_with(verb))
+}
+
+/// Whether `mention` asserts unless the container `member` has an element, and nothing has asked.
+fn needs_an_element(mention: Node<'_>, member: Property<'_>) -> bool {
+    let takes = |it: Node<'_>| {
+        it.kind() == Kind::Index || it.is_call_to(&["Last", "Top", "Pop", "FindChecked"])
+    };
+    let loop_tests = mention.ancestors().filter_map(|it| it.child(Role::Condition));
+    let tests = mention.conditions().into_iter().map(|it| it.test).chain(loop_tests);
+    let mut asked = tests.filter(|it| !it.contains(mention)).flat_map(Node::influences);
+    mention.role() == Role::Object
+        && mention.parent().is_some_and(takes)
+        && !asked.any(|it| it.property() == Some(member))
+}
