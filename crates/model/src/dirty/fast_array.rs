@@ -44,6 +44,22 @@ struct Items<'a> {
 }
 
 impl<'a> Items<'a> {
+    /// Whether `other` is in a loop that goes on with the change: it fills in new items, or sweeps out emptied ones.
+    fn is_finished_by(&self, other: ItemChange<'a>) -> bool {
+        let own = self.change.node;
+        let is_empty = |it: Node<'_>| {
+            it.kind() == Kind::Null || it.as_bool() == Some(false) || it.as_number() == Some(0.0)
+        };
+        let goes_on = match other.edit {
+            ItemEdit::Change => self.change.edit == ItemEdit::Add || own.name() == "SetNum",
+            ItemEdit::Remove => {
+                own.name() == "=" && own.operands().is_some_and(|it| is_empty(it.1))
+            }
+            ItemEdit::Add => false,
+        };
+        goes_on && other.node.enclosing_loop().is_some_and(|around| !around.contains(own))
+    }
+
     /// Whether `mark` is called on a second serializer, which the same function changes too.
     fn is_for_another_array(&self, mark: Node<'a>) -> bool {
         let marked = Some(Owner::of(mark));
@@ -87,6 +103,9 @@ fn may_remove<'a>(removal: Node<'a>, changed: Node<'a>) -> bool {
         item.kind() == Kind::Index
             && item.children().last().map(Node::text) == index.map(Node::text)
     };
+    if removal.name() == "Pop" {
+        return source(changed).is_call_to(&["Last", "Top"]);
+    }
     removal.root() != changed.root()
         || !code().filter(is_between).any(leaves)
             && !code().filter(is_removed).any(|it| are_picked_apart(it, changed))
@@ -124,7 +143,7 @@ impl<'a> Marking<'a> for Items<'a> {
                     && is_this_array()
             }
             // An item that goes away need not send its last change.
-            name if name.starts_with("Remove") || matches!(name, "Empty" | "Reset") => {
+            name if name.starts_with("Remove") || matches!(name, "Empty" | "Reset" | "Pop") => {
                 self.changed.is_some_and(|it| may_remove(call, it)) && is_removal()
             }
             name => call
@@ -148,7 +167,7 @@ impl<'a> Marking<'a> for Items<'a> {
     }
 
     fn is_change(&self, node: Node<'a>) -> bool {
-        ItemChange::all_of(node).any(|change| change.items == self.change.items)
+        ItemChange::all_of(node).any(|it| it.items == self.change.items && !self.is_finished_by(it))
     }
 }
 

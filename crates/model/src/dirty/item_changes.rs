@@ -107,7 +107,8 @@ impl<'a> ItemChange<'a> {
     /// The expression for the serializer, unless that is `this`.
     pub(super) fn holder(self) -> Option<Node<'a>> {
         let is_member = self.array.property() == Some(self.items);
-        if is_member { self.array.object() } else { Some(self.array) }
+        let is_own_finder = self.array.callee().is_some_and(|it| it.is_in("FFastArraySerializer"));
+        if is_member || is_own_finder { self.array.object() } else { Some(self.array) }
     }
 
     /// Whether a whole item is assigned. That clears its ID, so the engine sends it as a new one.

@@ -73,6 +73,10 @@ fn receiver(function: Function<'_>, change: ItemChange<'_>) -> Option<String> {
     if array.function() != Some(function) || matches!(array.role(), Role::Then | Role::Else) {
         return None;
     }
+    let pointer = change.item.and_then(Node::local).filter(|it| it.is_reassigned());
+    if array.object().is_some() && pointer.is_some_and(|it| may_be_elsewhere(it, array)) {
+        return None;
+    }
     let is_inside = function.class()?.derives_from(change.items.class()?) && !function.is_static();
     match array.object() {
         None if is_inside && array.local().is_none() && !array.is_a("FFastArraySerializer") => {
@@ -84,6 +88,16 @@ fn receiver(function: Function<'_>, change: ItemChange<'_>) -> Option<String> {
         }
         _ => None,
     }
+}
+
+/// Whether a `pointer` that is set after its declaration has other sources than `array`, or may outlive a name in it.
+fn may_be_elsewhere(pointer: Node<'_>, array: Node<'_>) -> bool {
+    let assigned = pointer.uses().filter(|it| it.is_assigned());
+    let values =
+        assigned.filter_map(|it| it.parent()?.child(Role::Right)).chain(pointer.initializer());
+    let mut locals = array.descendants().filter_map(Node::local);
+    values.filter(|it| it.kind() != Kind::Null).count() > 1
+        || locals.any(|it| it.kind() == Kind::Variable && !it.precedes(pointer))
 }
 
 /// An expression for the item, good just after `statement`.

@@ -365,3 +365,47 @@ fn a_move_between_two_arrays_marks_both() {
     let alias = " FPouch& Own = this->Pouch; Own.MarkArrayDirty();";
     check(&RULE, &format!("{HEADER}{}", give(added, alias)));
 }
+
+#[test]
+fn no_mark_on_an_array_that_may_not_be_the_items_own() {
+    for (search, fixes) in [
+        ("S = Pouch.Stacks.FindByKey(1);", 1),
+        ("if (UBag* Near = Nearest()) { S = Near->Pouch.Stacks.FindByKey(1); }", 0),
+        ("if (To) S = To->Pouch.Stacks.FindByKey(1); if (!S) S = Pouch.Stacks.FindByKey(1);", 0),
+    ] {
+        let code = format!(
+            "//- Bag.cpp\nvoid UBag::Give(UBag* To) {{ FStack* S = nullptr; {search} if (S) S->Count++; }}"
+        );
+        let findings = check(&RULE, &format!("{HEADER}{code}\n// ^ warning `Count`"));
+        assert_eq!(findings[0].fixes.len(), fixes);
+    }
+}
+
+#[test]
+fn an_emptied_item_may_be_left_to_a_sweep_or_a_pop() {
+    let sweep = "for (int32 At = Stacks.Num() - 1; At >= 0; --At) if (!Stacks[At].Count) { Stacks.RemoveAt(At); MarkArrayDirty(); }";
+    let helper = format!("void FPouch::Prune() {{ {sweep} }}");
+    for (body, expected) in [
+        ("Find(Index)->Count = 0; Prune();".to_owned(), ""),
+        (format!("Find(Index)->Count = 0; {sweep}"), ""),
+        ("Stacks.Last().Gem = nullptr; Stacks.Pop(); MarkArrayDirty();".into(), ""),
+        ("Find(Index)->Count--; Prune();".into(), "// ^ warning `Count`"),
+        ("Stacks[Index].Count = 0; Stacks.Pop(); MarkArrayDirty();".into(), "// ^ warning `Count`"),
+    ] {
+        check(&RULE, &format!("{HEADER}{}\n{expected}\n{helper}", edit(&body)));
+    }
+}
+
+#[test]
+fn new_slots_may_be_marked_one_by_one() {
+    for grow in ["Stacks.AddDefaulted(4);", "Stacks.SetNum(9);"] {
+        let fill = "for (int32 At = Index; At < Stacks.Num(); ++At) { Stacks[At].Count = 1; MarkItemDirty(Stacks[At]); }";
+        check(&RULE, &format!("{HEADER}{}", edit(&format!("{grow} {fill}"))));
+    }
+}
+
+#[test]
+fn an_item_that_a_copy_finds_in_itself() {
+    let user = "void UBag::Use() { FPouch Draft = Pouch; Draft.Edit(0); Draft.Find(1)->Count--; }";
+    check(&RULE, &format!("{HEADER}{}\n{user}", edit("Find(Index)->Count--;")));
+}
