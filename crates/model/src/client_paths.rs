@@ -29,6 +29,15 @@ impl<'a> Function<'a> {
         })
     }
 
+    /// Whether there is such a way, or one through an object that the client made and keeps, which
+    /// may go on to act on the server's objects.
+    pub fn is_run_by_clients(self) -> bool {
+        let avoid = |Caller { site, .. }: Caller<'_>| {
+            site.object().is_some_and(Node::is_new_object) || site.waits_for_server_state()
+        };
+        self.evidence_avoiding(Machines::CLIENTS, avoid).is_some()
+    }
+
     /// How a client comes to run this on its own: not to replay what the server did, not to
     /// predict what it will do, and not to set up or tear down its own copy.
     pub fn stray_client_path(self) -> Option<Evidence<'a>> {

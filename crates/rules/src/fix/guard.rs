@@ -41,7 +41,7 @@ fn guard<'a>(function: Function<'a>, sites: &[Node<'a>]) -> Result<Fix, String> 
     let has_other_work = function.overrides_external()
         || function.rpc().is_some()
         || function.calls().any(|call| call.is_net_test() && !call.is_existence_test())
-        || (function.client_path().is_some() || is_below_unplaced_callback(function, 2))
+        || (function.is_run_by_clients() || is_below_unplaced_callback(function, 2))
             && !is_all_about(function, sites);
     let early = || {
         let skipped: Vec<_> = function.body().into_iter().collect();

@@ -402,3 +402,13 @@ fn no_guard_that_leaves_a_caller_hanging_or_out_of_range() {
         assert_eq!(finding("AActor", members, &code).fixes.len(), fixes, "{caller}");
     }
 }
+
+#[test]
+fn other_work_is_kept_where_a_client_comes_through_an_object_that_it_made() {
+    let timer = "UCLASS() class UEggTimer : public UObject { public: void Ring() { Lamp->Build(); } ULamp* Lamp; };
+UCLASS() class ACook : public ACharacter { UEggTimer* Timer; void Wind() { Timer = NewObject<UEggTimer>(); } void BeginPlay() override { Timer->Ring(); } };\n";
+    let build =
+        |write: &str| format!("{timer}void ULamp::Build()\n{{\n{write}\n\tAddMeshes();\n}}");
+    let guarded = "\tif (HasAuthority())\n\t{\n\t\tGlow = 1;\n\t}";
+    guards("AActor", "void Build();", &build("\tGlow = 1;"), &build(guarded));
+}
