@@ -7,7 +7,8 @@ pub(super) static RULE: Rule = Rule {
     name: "loop-over-empty-local",
     level: Level::Warning,
     summary: "A loop runs over a local container that is always empty.",
-    problem: "The container is declared empty, and nothing touches it before the loop. The loop's body has never run.",
+    problem: "The container is declared empty, and nothing touches it before the loop. The loop's body has never run. It is info where \
+              a comment on the container, such as a TODO, shows that its author knows.",
     silence: "The variable is used, so the compiler has nothing to say, and an empty loop is not an error.",
     symptom: "A feature that reads as finished, such as a list of cues to preload, does nothing.",
     guardrail: "Fill the container, or drop the loop.",
@@ -73,7 +74,8 @@ fn finding(repeat: Node<'_>) -> Option<Finding> {
         format!("{} {name}", function.qualified_name()),
         message,
     );
-    Some(finding.related(local.location(), "declared empty here"))
+    let is_known = local.comments_around().any(|it| it.is_provisional() || it.says(&["todo"]));
+    Some(finding.warning_if(!is_known).related(local.location(), "declared empty here"))
 }
 
 fn starts_empty(local: Node<'_>) -> bool {
@@ -135,6 +137,16 @@ mod tests {
                 "TArray<FName> Cues = {};\nfor (int32 At = 0; At < Cues.Num(); ++At) Preload(Cues[At]);\n// ^ warning `Cues`",
             ),
         );
+    }
+
+    #[test]
+    fn info_for_a_marked_placeholder() {
+        for (comment, level) in
+            [("@TODO: list them", "info"), ("Empty for now.", "info"), ("The cues.", "warning")]
+        {
+            let code = "TArray<FName> Cues;\nfor (FName Cue : Cues) Preload(Cue);";
+            check(&RULE, &load(&format!("// {comment}\n{code}\n// ^ {level} `Cues`")));
+        }
     }
 
     #[test]

@@ -30,9 +30,11 @@ fn finding(call: Node<'_>) -> Option<Finding> {
         return None;
     }
     let (place, advice) = if function.is_constructor() && call.lambda().is_none() {
-        let mut guarded = call.statement().into_iter().flat_map(Node::calls);
+        let mut guarded = call.statement().into_iter().flat_map(Node::descendants);
         let advice = match guarded.any(|it| {
-            it.is_call_to(&["CreateDefaultSubobject"]) || it.name().starts_with("SetReplicat")
+            it.is_call_to(&["CreateDefaultSubobject"])
+                || it.name().starts_with("SetReplicat")
+                || it.name().starts_with("bReplicate")
         }) {
             true => "Delete the test, since every machine needs the same defaults",
             false => "Move the test to `BeginPlay`",
@@ -75,14 +77,19 @@ UCLASS() class ABurn : public AGameplayCueNotify_Actor {
     }
 
     #[test]
-    fn a_default_subobject_cannot_move_to_begin_play() {
-        let findings = check(
-            &RULE,
-            "//- Mine.h
-UCLASS() class AMine : public AActor { AMine() { if (HasAuthority()) { Fuse = CreateDefaultSubobject<UFuse>(Name); } } };
-// ^ info `HasAuthority`",
-        );
-        assert!(findings[0].message.contains("Delete the test"));
+    fn defaults_cannot_move_to_begin_play() {
+        for (statement, advice) in [
+            ("Fuse = CreateDefaultSubobject<UFuse>(Name);", "Delete the test"),
+            ("bReplicates = true;", "Delete the test"),
+            ("Arm();", "Move the test"),
+        ] {
+            let code = format!(
+                "//- Mine.h
+UCLASS() class AMine : public AActor {{ AMine() {{ if (HasAuthority()) {{ {statement} }} }} }};
+// ^ info `HasAuthority`"
+            );
+            assert!(check(&RULE, &code)[0].message.contains(advice), "{statement}");
+        }
     }
 
     #[test]
