@@ -1,10 +1,12 @@
 mod usage;
+mod values;
 
 use std::cell::LazyCell;
 
-use uelint_model::{Class, Function, Kind, Node, Role, Rpc, Span, has_word, is_macro_name, words};
+use uelint_model::{Class, Function, Kind, Node, Role, Rpc, Span, has_word, is_macro_name};
 
 use self::usage::{DEPTH, is_acted_on, is_subscript, is_tested};
+use self::values::can_be_impossible;
 use super::owner::clients_can_send;
 use crate::fix::{remove_declaration, replace};
 use crate::prose::list;
@@ -17,8 +19,9 @@ pub(super) static RULE: Rule = Rule {
     summary: "An RPC's validator accepts everything.",
     problem: "The declaration says `WithValidation`, but no path through `_Validate` can return false. It is a warning when a Server RPC \
               that a client can send has parameters that `_Implementation` uses in a shipping build and does not test either, and info otherwise. \
-              A bool, a random seed, an 8- or 16-bit ID that indexes nothing, or the name of a montage section needs no test. Before engine 4.25, which may demand a validator, \
-              one with no parameters, or only bools, is shown only when the rule is selected.",
+              These need no test: a bool, colour, rotator or random seed; an enum or an 8- or 16-bit ID that indexes nothing; a pointer that is only stored; \
+              a struct that its `NetSerialize` quantises; the name of a montage section. Before engine 4.25, which may demand a validator, \
+              an info with no check to add is shown only when the rule is selected.",
     silence: "The engine asks only that the function exists. Honest clients send good values, so play never tests it.",
     symptom: "A modified client sends NaN, a negative count or a huge string, and the server acts on it. Reviewers see the specifier \
               and assume a check.",
@@ -132,23 +135,25 @@ impl<'a> EmptyValidator<'a> {
                 "`{name}` accepts everything, though `WithValidation` promises a check. Only the server sends this RPC, so drop the validator."
             )
         } else if self.parameters().next().is_some() {
+            let or_drop = if may_be_mandatory { "" } else { ", or drop the validator" };
             format!(
-                "`{name}` accepts everything, though `WithValidation` promises a check. Reject impossible input here, or drop the validator."
+                "`{name}` accepts everything, though `WithValidation` promises a check. Reject impossible input here{or_drop}."
             )
         } else {
             format!(
                 "`{name}` has nothing to check, though `WithValidation` promises a check. Drop the validator; test state and rate in the implementation."
             )
         };
+        let checks = self.add_checks().filter(|_| !self.is_sent_by_server());
         let finding = Finding::new(
             &RULE,
             self.validator.location(),
             self.validator.qualified_name(),
             message,
         )
-        .level(match self.parameters().all(|it| it.declared_type().name() == "bool") {
+        .level(match checks {
             _ if !unchecked.is_empty() => Level::Warning,
-            true if may_be_mandatory => Level::Off,
+            None if may_be_mandatory => Level::Off,
             _ => Level::Info,
         });
         let finding = match self.rpc.filter(|rpc| rpc.reflection().is_some()) {
@@ -158,7 +163,6 @@ impl<'a> EmptyValidator<'a> {
             None => finding,
         };
         // Dropping the validator would silence a warning and leave the input as open as before.
-        let checks = self.add_checks().filter(|_| !self.is_sent_by_server());
         match checks {
             None if !unchecked.is_empty() => finding.help(format!(
                 "Return false for values of {unchecked} that no honest client sends. If every value is legal, drop the validator and `WithValidation`."
@@ -228,22 +232,6 @@ impl<'a> EmptyValidator<'a> {
             Safety::Unsafe,
             removals.into_iter().chain([replace(reflection.file(), with_comma, "")]),
         ))
-    }
-}
-
-/// Any bool, packed normal or random seed is legal, as is a short ID that indexes nothing.
-/// The engine ignores the name of an animation's
-/// section that it does not find, and a credential is sent in order to be tested elsewhere.
-fn can_be_impossible(parameter: Node<'_>) -> bool {
-    let last_word = words(parameter.name()).last();
-    match parameter.declared_type().name() {
-        "bool" | "FVector_NetQuantizeNormal" => false,
-        "int" | "int32" | "uint32" if last_word == Some("Seed") => false,
-        "uint8" | "uint16" if has_word(parameter.name(), &["ID"]) => {
-            parameter.uses().any(is_subscript)
-        }
-        "FName" if has_word(parameter.name(), &["Section"]) => false,
-        _ => !has_word(parameter.name(), &["Token", "Password"]),
     }
 }
 

@@ -399,13 +399,42 @@ fn a_validator_with_a_trailing_return_type() {
 
 #[test]
 fn no_check_for_nan_where_none_can_arrive() {
-    for ty in ["FRotator", "FVector_NetQuantize"] {
-        let code = format!(
-            "{GUN}{TRUSTING}{}// ^ warning `ServerAim_Validate`",
-            validator("return true;")
-        );
-        let code = code.replace("float Pitch", "bool Pitch").replace("FVector", ty);
-        assert_eq!(check(&RULE, &code)[0].fixes, [], "{ty}");
+    let code = shop("FVector_NetQuantize At", "Deliver(At);");
+    assert_eq!(check(&RULE, &format!("{code}// ^ warning `ServerBuy_Validate`"))[0].fixes, []);
+}
+
+#[test]
+fn info_where_every_value_that_can_arrive_is_legal() {
+    let types = "//- Types.h
+enum class ESize : uint8 { Small, Large };
+struct FPacked { bool NetSerialize(FArchive& Ar, UPackageMap* Map, bool& bOk) { return SerializePackedVector<10, 24>(At, Ar); } };
+struct FPlain { bool NetSerialize(FArchive& Ar, UPackageMap* Map, bool& bOk) { Ar << Tip; return true; } };
+class UTill { public: ESize Last; int32 Price() { return Prices[(int32)Last]; } int32 Fee(ESize Of) { return Fees[(int32)Of]; } };
+";
+    let members = "ESize Size; AActor* Clerk; UTill* Till; void Note";
+    for (parameter, body, level) in [
+        ("FRotator It", "Face(It);", "info"),
+        ("FLinearColor It", "Paint(It);", "info"),
+        ("FPacked It", "Pay(It);", "info"),
+        ("FPlain It", "Pay(It);", "warning"),
+        ("ESize It", "Size = It;", "info"),
+        ("ESize It", "int32 At = static_cast<int32>(It); Give(Stock[At]);", "warning"),
+        ("ESize It", "Pay(Till->Fee(It));", "warning"),
+        ("ESize It", "Till->Last = It;", "warning"),
+        ("AActor* It", "Clerk = It;", "info"),
+        ("AActor* It", "Clerk = It; It->Destroy();", "warning"),
+    ] {
+        let code = shop(parameter, body).replace("void Note", members);
+        check(&RULE, &format!("{types}{code}// ^ {level} `ServerBuy_Validate`"));
+    }
+}
+
+#[test]
+fn on_an_old_engine_an_info_needs_a_check_to_add() {
+    for (parameter, level) in [("FName It", "off"), ("float It", "info")] {
+        let code = shop(parameter, "if (Role == ROLE_Authority && IsLegal(It)) Give(It);");
+        let findings = check(&RULE, &format!("{code}// ^ {level} `ServerBuy_Validate`"));
+        assert!(findings[0].message.ends_with("Reject impossible input here."));
     }
 }
 

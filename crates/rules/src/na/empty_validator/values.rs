@@ -1,0 +1,59 @@
+//! Which parameters can arrive with a value that a validator should reject.
+
+use uelint_model::{Class, Function, Kind, Node, Role, has_word, words};
+
+use super::usage::{DEPTH, is_subscript};
+
+/// Any bool, colour, packed normal, rotator or random seed is legal, as is a short ID or an enum that indexes nothing.
+/// The engine ignores the name of an animation's section that it does not find, and a credential is sent in order
+/// to be tested elsewhere.
+pub(super) fn can_be_impossible(parameter: Node<'_>) -> bool {
+    let (name, ty) = (parameter.name(), parameter.declared_type());
+    match ty.name() {
+        "bool" | "FColor" | "FLinearColor" | "FRotator" | "FVector_NetQuantizeNormal" => false,
+        "int" | "int32" | "uint32" if words(name).last() == Some("Seed") => false,
+        "uint8" | "uint16" if has_word(name, &["ID"]) => is_an_index(parameter, DEPTH),
+        "FName" if has_word(name, &["Section"]) => false,
+        _ if ty.enumerators().is_some() => is_an_index(parameter, DEPTH),
+        _ if parameter.is_pointer() => !parameter.uses().all(is_only_remembered),
+        _ if ty.class().is_some_and(packs_itself) => false,
+        _ => !has_word(name, &["Token", "Password"]),
+    }
+}
+
+/// Whether a struct's own serializer quantises or clamps, and so bounds what can arrive.
+fn packs_itself(class: Class<'_>) -> bool {
+    let mut calls = class.function("NetSerialize").into_iter().flat_map(Function::calls);
+    calls.any(|it| has_word(it.name(), &["Packed", "Compress", "Compressed", "Fixed", "Clamp"]))
+}
+
+fn is_an_index(variable: Node<'_>, depth: u32) -> bool {
+    variable.uses().any(|mention| picks_an_element(mention, depth))
+}
+
+/// Whether `mention` is part of a subscript, here or by way of the local, member or callee that takes it.
+fn picks_an_element(mention: Node<'_>, depth: u32) -> bool {
+    let goes_on = |value: Node<'_>| {
+        let (parent, deeper) = (value.parent()?, depth.checked_sub(1)?);
+        Some(match (value.kind(), value.role()) {
+            (Kind::Variable, _) => is_an_index(value, deeper),
+            (_, Role::Right) if parent.kind() == Kind::Assign => {
+                parent.child(Role::Left)?.property()?.uses().any(|it| picks_an_element(it, 0))
+            }
+            _ => {
+                let position = parent.arguments().position(|it| it == value)?;
+                is_an_index(parent.callee()?.parameters().nth(position)?, deeper)
+            }
+        })
+    };
+    let steps = std::iter::once(mention).chain(mention.ancestors());
+    let mut steps = steps.take_while(|it| !it.kind().is_statement());
+    steps.any(|it| is_subscript(it) || goes_on(it) == Some(true))
+}
+
+/// Whether a pointer is just kept in a member of the RPC's own object. The engine has checked its class.
+fn is_only_remembered(mention: Node<'_>) -> bool {
+    let write = mention.parent().and_then(Node::as_write);
+    mention.is_in_logging()
+        || mention.role() == Role::Right && write.is_some_and(|it| it.is_on_self())
+}
