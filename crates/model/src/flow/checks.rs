@@ -52,7 +52,10 @@ pub(super) fn before<'a>(mention: Node<'a>, holders: &[Node<'a>]) -> Option<Chec
         Kind::If if node.precedes(mention) && corrects_or_leaves(node, holders) => {
             either_way(node.child(Role::Condition)?, holders)
         }
-        Kind::Switch if node.contains(mention) => {
+        Kind::Switch
+            if node.contains(mention)
+                || node.precedes(mention) && returns_or_corrects(node, holders) =>
+        {
             let subject = node.child(Role::Condition)?;
             involves(subject, holders).then_some(Check { node: subject, is_partial: false })
         }
@@ -66,14 +69,17 @@ pub(super) fn before<'a>(mention: Node<'a>, holders: &[Node<'a>]) -> Option<Chec
 
 /// `if (Count > Most) Count = Most;`, or a branch that may return from deeper inside.
 fn corrects_or_leaves<'a>(branch: Node<'a>, holders: &[Node<'a>]) -> bool {
+    let always_leaves = branch.children().any(Node::always_exits);
+    // In a loop it is a search for a reason to refuse, which dominates nothing.
+    (!always_leaves || branch.enclosing_loop().is_some()) && returns_or_corrects(branch, holders)
+}
+
+fn returns_or_corrects<'a>(statement: Node<'a>, holders: &[Node<'a>]) -> bool {
     let corrects = |node: Node<'a>| {
         node.kind() == Kind::Assign
             && node.child(Role::Left).is_some_and(|place| names_any(place, holders))
     };
-    let always_leaves = branch.children().any(Node::always_exits);
-    // In a loop it is a search for a reason to refuse, which dominates nothing.
-    (!always_leaves || branch.enclosing_loop().is_some())
-        && branch.descendants().any(|node| node.kind() == Kind::Return || corrects(node))
+    statement.descendants().any(|node| node.kind() == Kind::Return || corrects(node))
 }
 
 /// A call made for its effect on the value, such as `Sanitize(Name);`.

@@ -160,3 +160,15 @@ fn info_for_a_team_that_the_player_asks_to_join() {
     check(&RULE, &code("// ^ warning `Amount`", "ServerSetTeam"));
     check(&RULE, &code("// ^ info `Amount`", "ServerJoinGame").replace("Amount", "NewTeam"));
 }
+
+#[test]
+fn a_switch_that_refuses_or_corrects_is_a_check() {
+    for (otherwise, expected) in
+        [("return;", ""), ("Amount = 1;", ""), ("Tally++;", "// ^ warning `Amount`")]
+    {
+        let body = format!(
+            "switch (Amount) {{ case 1: case 5: break; default: {otherwise} }} Gold += Amount;"
+        );
+        check(&RULE, &sale(expected, &body));
+    }
+}
