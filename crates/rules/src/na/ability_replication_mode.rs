@@ -28,9 +28,12 @@ pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
 fn finding(class: Class<'_>) -> Option<Finding> {
     let creation = class.lineage().find_map(creation_in)?;
     let owner = owner_of(class)?;
+    let system = creation.template_argument()?.class();
+    let systems_own = system.and_then(|it| it.lineage().find_map(mode_set_in));
     let setting = match class.lineage().find_map(mode_set_in) {
+        Some(_) if system.is_some_and(sets_mode_as_it_starts) => systems_own,
         Some(mode) => Some(mode),
-        None => creation.template_argument()?.class()?.lineage().find_map(mode_set_in),
+        None => system.map(|_| systems_own)?,
     };
     let is_own = |node: &Node<'_>| node.class() == Some(class);
     let place = setting.filter(is_own).or(Some(creation).filter(is_own));
@@ -93,6 +96,14 @@ fn mode_set_in(class: Class<'_>) -> Option<Node<'_>> {
     let mode =
         by_call.and_then(|call| call.argument(0)).or_else(|| class.own_default("ReplicationMode"));
     mode.map(Node::origin)
+}
+
+/// Whether an ability system's own class sets the mode after every constructor has run.
+fn sets_mode_as_it_starts(system: Class<'_>) -> bool {
+    let starts =
+        |it: &Function<'_>| !it.is_constructor() && (it.is_set_up() || it.name() == "BeginPlay");
+    let functions = system.lineage().flat_map(Class::functions).filter(starts);
+    functions.flat_map(Function::calls).any(|it| it.name() == "SetReplicationMode")
 }
 
 /// Whether the class picks between modes as it runs, as one for both players and bots does.
@@ -174,6 +185,19 @@ UCLASS() class {name} : public {base} {{
     fn info_for_a_mode_that_only_misleads_or_withholds() {
         check(&RULE, &actor("AMatch", "AGameState", &(mode("Mixed") + "\n// ^ info `Mixed`")));
         check(&RULE, &actor("ASeat", "APlayerState", &(mode("Minimal") + "\n// ^ info `Minimal`")));
+    }
+
+    #[test]
+    fn the_systems_own_start_overrules_the_actors_constructor() {
+        for (function, expected) in
+            [("void InitializeComponent()", ""), ("UPowers()", "\n// ^ info `Mixed`")]
+        {
+            let code = actor("AMatch", "AGameState", &(mode("Mixed") + expected));
+            let system = format!(
+                "\nclass UPowers : public UAbilitySystemComponent {{ {function} {{ SetReplicationMode(Chosen); }} }};"
+            );
+            check(&RULE, &(code.replace("<UAbilitySystemComponent>", "<UPowers>") + &system));
+        }
     }
 
     #[test]
