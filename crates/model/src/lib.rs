@@ -43,6 +43,7 @@ mod resolve;
 mod spawning;
 mod switches;
 mod tags;
+mod timers;
 mod ty;
 mod words;
 mod writes;

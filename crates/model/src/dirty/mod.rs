@@ -136,7 +136,7 @@ trait Marking<'a> {
             Kind::Call if self.is_mark(node) => is_on_authority(node),
             Kind::Call => {
                 let in_helper = || {
-                    let helper = node.callee().or_else(|| timer_callback(node));
+                    let helper = node.callee().or_else(|| node.timer_callback());
                     let (helper, deeper) = helper.zip(depth.checked_sub(1))?;
                     Some(helper.definitions().any(|root| self.marks(root, false, deeper)))
                 };
@@ -150,12 +150,6 @@ trait Marking<'a> {
             _ => node.children().any(marks),
         }
     }
-}
-
-/// The function that `call` sets a timer for, which may mark a batch of changes.
-fn timer_callback(call: Node<'_>) -> Option<Function<'_>> {
-    let arguments = call.name().starts_with("SetTimer").then(|| call.arguments())?;
-    arguments.filter(|it| it.name() == "&").find_map(|it| it.value()?.callee())
 }
 
 /// Whether `site` takes back an earlier change as its function gives up, which leaves what clients have.

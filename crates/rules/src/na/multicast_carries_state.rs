@@ -173,14 +173,20 @@ fn lasting_change<'a>(node: Node<'a>, multicast: Function<'a>) -> Option<Change<
     if node.is_call_to(LASTING_SETTERS) && node.callee().is_none() {
         // A helper that works on someone else's component is that actor's business.
         let is_own = is_direct || node.object().is_none_or(|it| is_own_part(it.origin()));
-        return (is_own && sets_component(node)).then_some(Change { site: node, member: None });
+        let undoes = |later: Node<'_>| {
+            let [(on, value), (later_on, later_value)] = [node, later]
+                .map(|it| (it.object().map(Node::text), it.argument(0).map(Node::text)));
+            later.name() == node.name() && later_on == on && later_value != value
+        };
+        let lasts = !node.deferred_after().into_iter().any(undoes);
+        return (is_own && lasts && sets_component(node))
+            .then_some(Change { site: node, member: None });
     }
     let write =
         node.as_write().filter(|it| it.node.name() == "=" || it.as_increment().is_some())?;
     let member = plain_member(write)?;
     let following = node.following();
-    let on_a_timer =
-        following.iter().flat_map(|it| it.writes()).filter(|it| it.node.lambda().is_some());
+    let on_a_timer = node.deferred_after().into_iter().filter_map(Node::as_write);
     let later = following.iter().filter_map(|it| it.value()?.as_write()).chain(on_a_timer);
     let mut own = later.filter(|it| plain_member(*it) == Some(member)).chain([write]);
     if own.any(|it| restores_default(it, member)) {

@@ -193,3 +193,16 @@ fn info_for_an_effects_own_state_and_for_what_expires() {
     check(&RULE, &gate("info", "bOpen = true; Until = World->GetTimeSeconds() + 3;", ""));
     check(&RULE, &gate("info", "bOpen = !bOpen;", "").replace("MulticastOpen", "MulticastFireFX"));
 }
+
+#[test]
+fn quiet_for_what_a_timers_callback_puts_back() {
+    for (now, then, level) in [
+        ("bOpen = true;", "bOpen = false;", ""),
+        ("bOpen = true;", "Creak->Stop();", "warning"),
+        ("SetActorEnableCollision(false);", "SetActorEnableCollision(true);", ""),
+        ("SetActorEnableCollision(false);", "Wall->SetActorEnableCollision(true);", "info"),
+    ] {
+        let body = format!("{now} Timers.SetTimer(Handle, this, &AGate::Settle, 2, false);");
+        check(&RULE, &gate(level, &body, &format!("void AGate::Settle() {{ {then} }}")));
+    }
+}
