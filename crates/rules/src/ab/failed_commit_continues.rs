@@ -1,4 +1,4 @@
-use uelint_model::{Kind, Node, Role, words};
+use uelint_model::{Kind, Node, Role, has_word, words};
 
 use crate::fix::{are_built_together, insert_after};
 use crate::{Context, Finding, Fix, Level, Rule, Safety};
@@ -108,6 +108,7 @@ fn work_after<'a>(statement: Node<'a>, commit: Node<'a>) -> Option<Node<'a>> {
             && call.parent().is_some_and(|parent| parent.kind() != Kind::Statement);
         !winds_down
             && !is_query
+            && !redraws(call.name())
             && !call.is_in_logging()
             && call.asserted().is_none()
             && !call.conditions().iter().any(|known| known.test.descendants().any(knows_outcome))
@@ -118,6 +119,12 @@ fn work_after<'a>(statement: Node<'a>, commit: Node<'a>) -> Option<Node<'a>> {
         |call: &Node<'a>| call.parent().is_some_and(|it| it.kind() == Kind::Statement);
     let is_payment = |call: &Node<'a>| call.name().contains("Commit");
     work.min_by_key(|call| (is_payment(call), !stands_alone(call) && call.own_helper().is_none()))
+}
+
+/// Bringing the screen up to date is right whichever way the commit went.
+fn redraws(name: &str) -> bool {
+    matches!(words(name).next(), Some("Update" | "Refresh"))
+        && has_word(name, &["UI", "HUD", "Widget", "Widgets", "Display", "Icon", "Icons"])
 }
 
 /// Whether the call binds `EndAbility` to a delegate, or sets a timer for that.
@@ -292,5 +299,14 @@ const bool bHit = CastNet(); if (bHit) { CommitExecute(Spec, Actor, Info); }";
     fn no_return_that_only_some_builds_would_have() {
         let body = "if (!K2_CommitAbility()) { Abort();\n// ^ warning `K2_CommitAbility`\n#if WITH_EDITOR\nTrace();\n#endif\n} Leap();";
         assert_eq!(check(&RULE, &dash(body))[0].fixes, []);
+    }
+
+    #[test]
+    fn redrawing_is_no_work() {
+        let failed = "if (!K2_CommitAbility()) { Abort(); }";
+        check(&RULE, &dash(&format!("{failed} UpdateCooldownUI(); Screen->RefreshHud();")));
+        for work in ["UpdateVelocity();", "ShowTargetingUI();", "UpdateHUD(); Leap();"] {
+            check(&RULE, &dash(&format!("{failed}\n// ^ warning `K2_CommitAbility`\n{work}")));
+        }
     }
 }
