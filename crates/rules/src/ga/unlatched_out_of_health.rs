@@ -18,7 +18,7 @@ pub(super) static RULE: Rule = Rule {
     guardrail: "Latch the signal, and clear the latch when health recovers.",
     bad: "if (GetHealth() <= 0.0f)\n{\n\tOnDepleted.Broadcast();\n}",
     good: "if (GetHealth() <= 0.0f && !bDepleted)\n{\n\tOnDepleted.Broadcast();\n}\nbDepleted = GetHealth() <= 0.0f;",
-    limits: "Latches in Blueprint listeners, and immunity that an effect grants on death.",
+    limits: "Latches in Blueprint listeners, and immunity that an effect grants on death. A listener that only starts an ability is taken as latched.",
     fix: None,
 };
 
@@ -185,7 +185,28 @@ fn listeners_latch(signal: Node<'_>) -> bool {
                     && node.object().is_some_and(|it| it.name() == delegate.name())
         })
     };
-    !listeners.is_empty() && listeners.iter().all(latches)
+    !listeners.is_empty() && listeners.iter().all(|it| latches(it) || only_starts_an_ability(*it))
+}
+
+/// A death ability is the latch: it is still active, or its tags block it, when the second signal comes.
+fn only_starts_an_ability(listener: Function<'_>) -> bool {
+    let starts = |call: &Node<'_>| {
+        call.name().starts_with("TryActivateAbilit")
+            || call.is_call_to(&["HandleGameplayEvent", "SendGameplayEventToActor"])
+    };
+    let is_scratch = |node: Node<'_>| {
+        let mut holders = std::iter::successors(Some(node), |it| it.object());
+        holders.clone().all(|it| !it.is_arrow()) && holders.any(|it| it.local().is_some())
+    };
+    let acts = |call: &Node<'_>| {
+        call.parent().is_some_and(|it| it.kind() == Kind::Statement)
+            && !call.is_logging()
+            && call.asserted().is_none()
+            && !is_scratch(*call)
+    };
+    listener.calls().any(|call| starts(&call))
+        && listener.calls().filter(acts).all(|call| starts(&call))
+        && listener.writes().all(|write| is_scratch(write.place))
 }
 
 /// A flag of an attribute set that must be false here, and that play only ever sets to true.
@@ -319,5 +340,30 @@ UCLASS() class UVitals : public UAttributeSet {{
         };
         check(&RULE, &(vitals(BARE) + &rat("Vitals->OnGone.RemoveAll(this);")));
         check(&RULE, &(vitals(&format!("{BARE}{MARK}")) + &rat("OnTouch.RemoveAll(this);")));
+    }
+
+    #[test]
+    fn quiet_where_the_listener_leaves_the_death_to_an_ability() {
+        let rat = |body: &str| {
+            format!(
+                "UCLASS() class ARat : public APawn {{
+    int32 Falls;
+    void Watch(UVitals* Set) {{ Set->OnGone.AddUObject(this, &ARat::Fall); }}
+    void Fall(APlayerState* Killer) {{ {body} }}
+}};"
+            )
+        };
+        for body in [
+            "System->TryActivateAbilityByClass(Collapse);",
+            "FGameplayEventData Event; Event.Target = this; Event.TargetTags.AddTag(Tag); System->HandleGameplayEvent(Tag, &Event);",
+        ] {
+            check(&RULE, &(vitals(BARE) + &rat(body)));
+            for payout in ["DropLoot();", "Killer->AddPoint();", "++Falls;"] {
+                check(
+                    &RULE,
+                    &(vitals(&format!("{BARE}{MARK}")) + &rat(&format!("{body} {payout}"))),
+                );
+            }
+        }
     }
 }
