@@ -19,8 +19,7 @@ impl<'a> ReplicatedWrite<'a> {
     /// Whether no client in a match is sent the property, or its owner is not and keeps its own value.
     fn is_client_owned(self) -> bool {
         let is_unsent = self.property.registration().is_some_and(|registration| {
-            registration.is_disabled()
-                || matches!(registration.condition(), Some("COND_ReplayOnly" | "COND_Never"))
+            registration.is_never_sent() || registration.condition() == Some("COND_ReplayOnly")
         });
         // Where every other write is guarded, the condition only saves bandwidth.
         let is_servers = || {
@@ -31,11 +30,21 @@ impl<'a> ReplicatedWrite<'a> {
         };
         let may_have_owner = !self.property.class().is_some_and(|it| it.is_a("AGameStateBase"));
         is_unsent
+            || self.is_withheld_by_subclass()
             || self.property.class().is_some_and(|it| it.is_a("UAnimInstance"))
             || may_have_owner
                 && self.property.skips_owner()
                 && !is_servers()
                 && !self.steps_on_own_notice()
+    }
+
+    /// Whether the written object is of a subclass that switches the property off.
+    pub(crate) fn is_withheld_by_subclass(self) -> bool {
+        let class = match self.mention.object().filter(|_| !self.mention.is_on_self()) {
+            Some(object) => object.ty().and_then(Type::class),
+            None => self.mention.class(),
+        };
+        class.is_some_and(|class| class.withholds(self.property))
     }
 
     /// Whether the property's own OnRep leads here, and the write moves it on from the value that has just arrived.

@@ -34,6 +34,11 @@ impl<'a> Registration<'a> {
         self.call.name().starts_with("DISABLE_")
     }
 
+    /// Whether no client is ever sent the property.
+    pub fn is_never_sent(self) -> bool {
+        self.is_disabled() || self.condition() == Some("COND_Never")
+    }
+
     /// Whether this adds the property, rather than changing or disabling an earlier entry.
     pub fn adds(self) -> bool {
         self.call.name().starts_with("DOREPLIFETIME") && !self.call.name().contains("CHANGE")
@@ -195,6 +200,23 @@ impl<'a> Class<'a> {
     pub fn registrations(self) -> impl Iterator<Item = Registration<'a>> {
         let lifetime = self.lifetime_function().map(Lifetime::of);
         lifetime.into_iter().flat_map(|lifetime| lifetime.steps).filter_map(Registration::of)
+    }
+
+    /// Whether this class, or one between it and the property's, stops an inherited property from being sent.
+    pub(crate) fn withholds(self, property: Property<'a>) -> bool {
+        let Some(owner) = property.class() else { return false };
+        let verdict = |class: Class<'a>| {
+            let lifetime = Lifetime::of(class.lifetime_function()?);
+            let own = lifetime.registrations().filter(|it| it.property_name() == property.name());
+            let disables_owner = |step: &Node<'_>| {
+                step.name().starts_with(DISABLE_ALL)
+                    && step.argument(0).is_some_and(|it| it.name() == owner.name())
+            };
+            let all = || lifetime.steps.iter().any(disables_owner).then_some(true);
+            own.last().map(Registration::is_never_sent).or_else(all)
+        };
+        let mut heirs = self.lineage().filter(|&class| class != owner && class.derives_from(owner));
+        heirs.find_map(verdict) == Some(true)
     }
 
     /// Whether the index holds the class's code and not only its header, so that a missing definition is evidence.

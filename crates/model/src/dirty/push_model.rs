@@ -159,6 +159,7 @@ impl<'a> Function<'a> {
             let may_mark_itself = || site.is_unseen_mutator_of(write.write.place);
             if !is_repeat
                 && pushed.waits_for_marks()
+                && !write.is_withheld_by_subclass()
                 && needs_mark(site)
                 && !write.is_on_new_object()
                 && !is_sent_whole(write)

@@ -408,3 +408,32 @@ fn no_mark_through_a_pointer_that_may_be_null_by_then() {
         assert_eq!(check(&RULE, &linked(body))[0].fixes, []);
     }
 }
+
+#[test]
+fn quiet_on_a_subclass_that_switches_the_property_off() {
+    let toy = |entry: &str, code: &str| {
+        pushed(&format!(
+            "UCLASS() class AToy : public AGun {{
+    void GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const override {{ {entry} }}
+}};
+UCLASS() class ASquirter : public AToy {{ void Fill(AGun* Gun, TObjectPtr<AToy> Toy); }};
+void ASquirter::Fill(AGun* Gun, TObjectPtr<AToy> Toy) {{ {code} }}"
+        ))
+    };
+    let reported = |fixture: String| fixture + "\n// ^ warning `Ammo`";
+    for entry in [
+        "DISABLE_REPLICATED_PROPERTY(AGun, Ammo);",
+        "RESET_REPLIFETIME_CONDITION(AGun, Ammo, COND_Never);",
+        "DISABLE_ALL_CLASS_REPLICATED_PROPERTIES(AGun, EFieldIteratorFlags::ExcludeSuper);",
+    ] {
+        check(&RULE, &toy(entry, "Ammo = 1; Toy->Ammo = 2;"));
+        check(&RULE, &reported(toy(entry, "Gun->Ammo = 1;")));
+    }
+    for entry in [
+        "DISABLE_REPLICATED_PROPERTY(AGun, Heat);",
+        "RESET_REPLIFETIME_CONDITION(AGun, Ammo, COND_OwnerOnly);",
+        "DISABLE_ALL_CLASS_REPLICATED_PROPERTIES(AActor, EFieldIteratorFlags::ExcludeSuper);",
+    ] {
+        check(&RULE, &reported(toy(entry, "Ammo = 1;")));
+    }
+}
