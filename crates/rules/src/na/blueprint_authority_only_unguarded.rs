@@ -1,6 +1,6 @@
 use uelint_model::{Function, Node, Reach, ReplicatedWrite};
 
-use super::unguarded_replicated_write::with_callers;
+use super::unguarded_replicated_write::{advising, with_callers};
 use crate::fix::with_guard;
 use crate::{Context, Finding, Level, Rule};
 
@@ -68,7 +68,7 @@ fn finding(function: Function<'_>) -> Option<Finding> {
         None => "A C++ call on a client would bypass it".to_owned(),
     };
     let message = format!(
-        "`{name}` changes replicated `{property}` with only `BlueprintAuthorityOnly` to guard it. {consequence}. Test authority in the body."
+        "`{name}` changes replicated `{property}` with only `BlueprintAuthorityOnly` to guard it. {consequence}."
     );
     let finding = Finding::new(&RULE, function.location(), function.qualified_name(), message)
         .warning_if(path.is_some())
@@ -77,7 +77,8 @@ fn finding(function: Function<'_>) -> Option<Finding> {
         Some(path) => finding.because(path),
         None => with_callers(finding, function),
     };
-    Some(with_guard(finding, function, &changes.iter().map(|(site, _)| *site).collect::<Vec<_>>()))
+    let sites: Vec<_> = changes.iter().map(|(site, _)| *site).collect();
+    Some(advising(with_guard(finding, function, &sites), "Test authority in the body."))
 }
 
 #[cfg(test)]
@@ -149,5 +150,14 @@ void UBag::Earn(int32 Count) { Store(Count); }";
         check(&RULE, &format!("{header}void UBag::Store(int32 Count) {{ Earn(1); }}\n{body}"));
         let direct = "void UBag::Store(int32 Count) { Earn_Implementation(1); }";
         check(&RULE, &format!("{header}{direct}\n{body}\n// ^ info `Earn_Implementation`"));
+    }
+
+    #[test]
+    fn the_message_asks_for_a_guard_only_where_one_would_do() {
+        let earn = "void UBag::Earn(int32 Count) { Coins.Add(Count); }\n// ^ info `Earn`";
+        let message = |code: &str| check(&RULE, &format!("{BAG}{code}{earn}")).remove(0).message;
+        assert!(message("").ends_with("bypass it. Test authority in the body."));
+        let as_default = message("UBag::UBag() { Earn(5); }\n");
+        assert!(as_default.ends_with("bypass it. Keep the change on the server."));
     }
 }

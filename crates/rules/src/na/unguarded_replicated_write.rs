@@ -110,27 +110,40 @@ fn finding(function: Function<'_>) -> Option<Finding> {
     let clients = Clients::of(function, &writes);
     let (name, properties) =
         (function.name(), list(writes.iter().map(|found| found.property.name())));
-    let message = match &clients {
-        Clients::Stray(path) if is_from_begin_play(path) => {
+    let (message, advice) = match &clients {
+        Clients::Stray(path) if is_from_begin_play(path) => (
             format!(
-                "`{name}` writes replicated {properties} on clients too ({}). The server's values arrive before `BeginPlay`, so a client that joins late overwrites them. Guard the write.",
+                "`{name}` writes replicated {properties} on clients too ({}). The server's values arrive before `BeginPlay`, so a client that joins late overwrites them.",
                 path.reason()
-            )
-        }
-        Clients::Stray(path) => format!(
-            "`{name}` writes replicated {properties} on clients too ({}), so their copy drifts from the server's. Guard the write, or send a Server RPC.",
-            path.reason()
+            ),
+            Some("Guard the write."),
+        ),
+        Clients::Stray(path) => (
+            format!(
+                "`{name}` writes replicated {properties} on clients too ({}), so their copy drifts from the server's.",
+                path.reason()
+            ),
+            Some("Guard the write, or send a Server RPC."),
         ),
         _ if !is_open_door(function, &writes) => return None,
-        Clients::Intended(path) => format!(
-            "`{name}` writes replicated {properties} with no authority guard, and clients run it too ({}). Keep the write on the server, unless clients are meant to mirror or predict it.",
-            path.reason()
+        Clients::Intended(path) => (
+            format!(
+                "`{name}` writes replicated {properties} with no authority guard, and clients run it too ({}). Keep the write on the server, unless clients are meant to mirror or predict it.",
+                path.reason()
+            ),
+            None,
         ),
-        Clients::Unseen if function.is_tick() || name == "BeginPlay" => format!(
-            "`{name}` writes replicated {properties} with no authority guard, and the engine runs it on any client that has the object. Keep the write on the server."
+        Clients::Unseen if function.is_tick() || name == "BeginPlay" => (
+            format!(
+                "`{name}` writes replicated {properties} with no authority guard, and the engine runs it on any client that has the object. Keep the write on the server."
+            ),
+            None,
         ),
-        Clients::Unseen => format!(
-            "`{name}` writes replicated {properties} with no authority guard, so it is right only while every caller is on the server. Test authority in the function itself."
+        Clients::Unseen => (
+            format!(
+                "`{name}` writes replicated {properties} with no authority guard, so it is right only while every caller is on the server."
+            ),
+            Some("Test authority in the function itself."),
         ),
     };
     let finding = Finding::new(&RULE, first.mention.location(), function.qualified_name(), message)
@@ -161,7 +174,16 @@ fn finding(function: Function<'_>) -> Option<Finding> {
             earlier.name()
         ));
     }
-    Some(finding)
+    Some(match advice {
+        Some(advice) => advising(finding, advice),
+        None => finding,
+    })
+}
+
+/// Ends the message. It asks for a guard only where one is offered, since a reader may never see the help that warns against it.
+pub(super) fn advising(finding: Finding, guard: &str) -> Finding {
+    let advice = if finding.fixes.is_empty() { "Keep the change on the server." } else { guard };
+    Finding { message: format!("{} {advice}", finding.message), ..finding }
 }
 
 /// The caller that sets the same property first, as one that raises a flag for this write to clear.

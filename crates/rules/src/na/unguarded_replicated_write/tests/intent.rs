@@ -269,3 +269,28 @@ UCLASS() class ALift : public AActor {{
     check(&RULE, &code("PrepareWithoutAuthority", "Known", ""));
     check(&RULE, &code("Prepare", "Known", ""));
 }
+
+#[test]
+fn quiet_in_a_subclass_that_switches_the_property_off() {
+    let decoy = |property: &str| {
+        format!(
+            "UCLASS() class ADecoy : public ATurret {{
+public:
+    void GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const override {{
+        DISABLE_REPLICATED_PROPERTY(ATurret, {property}); }}
+    void Warm(float Value); }};
+void ADecoy::Warm(float Value) {{ Heat = Value; }}"
+        )
+    };
+    turret(&decoy("Heat"));
+    turret(&(decoy("Magazines") + "\n// ^ info `Heat`"));
+}
+
+#[test]
+fn the_message_asks_for_a_guard_only_where_one_would_do() {
+    let setter = format!("{SETTER}// ^ info `Heat`\n");
+    assert!(turret(&setter)[0].message.ends_with("server. Test authority in the function itself."));
+    let predicts = "void ATurret::AddHeat(float Value) { SetHeat(Value); ServerSetHeat(Value); }";
+    let found = turret(&(setter + predicts)).remove(0);
+    assert!(found.fixes.is_empty() && found.message.ends_with("Keep the change on the server."));
+}
