@@ -157,7 +157,8 @@ fn editor_process(call: &Request) -> Option<process_alive::Pid> {
 
 /// A crashed editor's other children may hold our stdin open, so its end is not enough to go by.
 async fn death_of(process: process_alive::Pid) {
-    while process_alive::state(process) != process_alive::State::Dead {
+    // Windows calls a process dead only while someone holds a handle to it, and unknown after that.
+    while process_alive::state(process).is_alive() {
         tokio::time::sleep(EDITOR_POLL).await;
     }
 }
