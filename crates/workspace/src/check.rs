@@ -8,6 +8,7 @@ use uelint_model::Project;
 use uelint_rules::{Finding, Rule};
 
 use crate::index::{Index, State};
+use crate::kind::Kind;
 use crate::parse::Parse;
 use crate::paths::shown;
 use crate::policy::{Policy, Selection};
@@ -123,6 +124,8 @@ impl<'a> Check<'a> {
             "it is excluded"
         } else if path.is_dir() || assets::is_asset(path) {
             return None;
+        } else if matches!(Kind::of(path), Some(Kind::Project | Kind::Plugin)) {
+            "to check what it describes, name its folder"
         } else {
             "it is not one of the project's C++ or .ini files"
         };

@@ -30,6 +30,21 @@ impl Error {
     pub(crate) fn about(path: &Path, cause: impl Display) -> Self {
         Self::new(format!("{}: {cause}", shown(path)))
     }
+
+    /// For a path from a command line, which a Windows shell may pass on in a form that nobody meant.
+    pub(crate) fn not_found(path: &Path, cause: impl Display) -> Self {
+        match path.to_string_lossy() {
+            text if text.contains('"') => Self::about(
+                path,
+                "no such path. On Windows, a backslash before the closing quote makes the quote part of it: drop that backslash",
+            ),
+            text if text.contains('*') => Self::about(
+                path,
+                "no such path. Wildcards are not expanded: name a file or a folder",
+            ),
+            _ => Self::about(path, cause),
+        }
+    }
 }
 
 /// A file of settings, kept so that errors can point into it.

@@ -27,7 +27,8 @@ impl Workspace {
         WARM_UP.call_once(|| drop(thread::spawn(uelint_syntax::warm_up)));
 
         let path = normalize(path);
-        let is_folder = fs::metadata(&path).map_err(|cause| Error::about(&path, cause))?.is_dir();
+        let is_folder =
+            fs::metadata(&path).map_err(|cause| Error::not_found(&path, cause))?.is_dir();
         let mut requests = self.requests.lock();
         if !requests.iter().any(|request| request.path == path) {
             // A changelist names hundreds of files in one project.

@@ -1,5 +1,7 @@
 //! One spelling for each path, so that a path can be a key.
 
+use std::ffi::OsStr;
+use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 /// The absolute path with no `.` or `..` and, on Windows, an upper-case drive, backslashes and no
@@ -16,7 +18,7 @@ pub fn normalize(path: &Path) -> PathBuf {
             _ => clean.push(component),
         }
     }
-    if cfg!(any(windows, target_os = "macos")) { in_stored_case(clean) } else { clean }
+    if cfg!(any(windows, target_os = "macos")) { in_stored_case(&clean) } else { clean }
 }
 
 /// Editors send `c:`, `C:` and `/c:` for one drive. Elsewhere than Windows only the last is a path.
@@ -32,9 +34,28 @@ fn respell_drive(path: &str, windows: bool) -> Option<String> {
 }
 
 /// Where the file system ignores case, `source\gun.cpp` must be the `Source\Gun.cpp` of a listing.
-fn in_stored_case(path: PathBuf) -> PathBuf {
-    let stored = dunce::canonicalize(&path).ok();
-    stored.filter(|stored| stored.as_os_str().eq_ignore_ascii_case(&path)).unwrap_or(path)
+/// Behind a link or a `subst` drive the real path is another, so only its last name can be taken.
+fn in_stored_case(path: &Path) -> PathBuf {
+    let Some((folder, typed)) = path.parent().zip(path.file_name()) else { return path.into() };
+    let real = dunce::canonicalize(path).ok();
+    if let Some(real) = real.as_ref().filter(|real| is_alike(real.as_os_str(), path.as_os_str())) {
+        return real.clone();
+    }
+    let links_name = || {
+        let entries = fs::read_dir(folder).ok()?.flatten();
+        entries.map(|entry| entry.file_name()).find(|name| is_alike(name, typed))
+    };
+    let stored = real.and_then(|real| {
+        real.file_name()
+            .filter(|name| is_alike(name, typed))
+            .map(OsStr::to_owned)
+            .or_else(links_name)
+    });
+    in_stored_case(folder).join(stored.as_deref().unwrap_or(typed))
+}
+
+fn is_alike(a: &OsStr, b: &OsStr) -> bool {
+    a.to_string_lossy().to_lowercase() == b.to_string_lossy().to_lowercase()
 }
 
 /// `path` from `base`, with `/` separators on every platform.
@@ -88,5 +109,27 @@ mod tests {
         let here = normalize(&std::env::current_dir().unwrap());
         assert_eq!(normalize(Path::new("./Source/../Config/.")), here.join("Config"));
         assert_eq!(normalize(Path::new("")), here);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn respelling_a_path_follows_no_link() {
+        let home = tempfile::tempdir().unwrap();
+        fs::create_dir_all(home.path().join("Game/Source")).unwrap();
+        std::os::unix::fs::symlink("Game", home.path().join("Link")).unwrap();
+        for path in ["Link", "Link/Source", "Link/Source/Deleted.h"].map(|it| home.path().join(it))
+        {
+            assert_eq!(in_stored_case(&path), path);
+        }
+    }
+
+    #[cfg(any(windows, target_os = "macos"))]
+    #[test]
+    fn any_letter_case_gives_the_stored_one_as_far_as_the_path_exists() {
+        let temporary = tempfile::tempdir().unwrap();
+        let home = normalize(temporary.path());
+        fs::create_dir_all(home.join("Übung/Source")).unwrap();
+        assert_eq!(normalize(&home.join("übung/SOURCE")), home.join("Übung/Source"));
+        assert_eq!(normalize(&home.join("übung/source/New.h")), home.join("Übung/Source/New.h"));
     }
 }

@@ -96,6 +96,14 @@ fn play_settings_are_read_from_saved_config() {
     assert_eq!(Sandbox::project(&files).findings(&[]), [format!("UL-01 {path}:1")]);
 }
 
+#[test]
+fn a_path_that_a_windows_user_may_give_is_explained() {
+    let sandbox = gun();
+    sandbox.run(&["check", "Source\""]).exits(2).says("drop that backslash");
+    sandbox.run(&["check", "Source/*.cpp"]).exits(2).says("Wildcards are not expanded");
+    sandbox.run(&["check", "Game.uproject"]).exits(0).says("name its folder");
+}
+
 #[cfg(unix)]
 #[test]
 fn links_are_followed_once_and_a_bad_one_costs_only_itself() {
