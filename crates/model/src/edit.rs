@@ -62,7 +62,7 @@ impl Project {
         let (mut files, mut seen) = (FxHashSet::default(), FxHashSet::default());
         while let Some(id) = helpers.pop() {
             for caller in (Function { project: self, id }).all_callers() {
-                if caller.function.has_toggles() {
+                if caller.function.decides_seeds() {
                     return None;
                 }
                 files.insert(caller.site.file().id);
@@ -198,6 +198,31 @@ mod tests {
             let mut project = Project::new(Inputs { sources, ..Inputs::default() });
             let edited = body(&format!("World->SpawnActor<{class}>();"));
             assert_eq!(project.replace_bodies(0, &edited), is_kept, "{class}");
+        }
+    }
+
+    #[test]
+    fn a_subsystem_and_a_verdict_follow_edits_of_what_they_ask() {
+        for (declared, test) in [
+            (
+                "class ULoot : public UWorldSubsystem { AGun* Gun;
+                 bool ShouldCreateSubsystem(UObject*) const override { return Gun->IsBoss(); } };",
+                "GetSubsystem<ULoot>()",
+            ),
+            (
+                "enum class EMay { Yes, No }; EMay Ask(AGun* Gun) { return Gun->IsBoss() ? EMay::Yes : EMay::No; }",
+                "Ask(this) == EMay::Yes",
+            ),
+        ] {
+            let user = source("Use.cpp", &format!("void AGun::Use() {{ if ({test}) Fire(); }}"));
+            let mut sources = project().inputs.sources[..2].to_vec();
+            sources.extend([source("Ask.h", declared), user]);
+            let mut project = Project::new(Inputs { sources, ..Inputs::default() });
+            for (body, is_server_only) in [("HasAuthority()", true), ("bLoaded", false)] {
+                project.replace_source(helper(body));
+                let fire = project.class("AGun").unwrap().function("Fire").unwrap();
+                assert_eq!(fire.runs_on().is_server_only(), is_server_only, "{test}");
+            }
         }
     }
 }

@@ -26,6 +26,15 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The lambda that this call runs: one written in its place, or kept in a local that never changes.
+    pub fn called_lambda(self) -> Option<Node<'a>> {
+        let is_lambda = |code: &Node<'a>| self.kind() == Kind::Call && code.kind() == Kind::Lambda;
+        match self.local() {
+            Some(local) => local.value().filter(|it| is_lambda(it) && !local.is_reassigned()),
+            None => self.object().filter(is_lambda),
+        }
+    }
+
     /// The kind of RPC that this call sends. Calling an `_Implementation` sends nothing.
     pub fn rpc(self) -> Option<Rpc> {
         (self.kind() == Kind::Call && self.name() == self.callee_name())

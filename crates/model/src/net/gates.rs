@@ -1,9 +1,10 @@
 //! Works out which machines the guards in a function let through to each of its nodes.
 
 use super::bindings::lambda_filter;
+use super::helpers::helper_truth;
 use super::macro_sense::macro_sense;
 use super::roles::{case_filter, past_switch};
-use super::truth::{DEPTH, either, helper_truth, truth};
+use super::truth::{DEPTH, either, truth};
 use super::{Machines, Reach};
 use crate::{Function, Kind, Node, Role, has_word, is_macro_name};
 
@@ -11,12 +12,18 @@ pub(super) struct Gates<'a> {
     root: Node<'a>,
     by_node: Box<[Reach]>,
     depth: u32,
+    /// How many of the first nodes have their guards read.
+    read: u32,
 }
 
 impl<'a> Gates<'a> {
     pub fn of(root: Node<'a>, depth: u32) -> Self {
-        let mut gates =
-            Gates { root, by_node: vec![Reach::EVERYWHERE; root.data.size as usize].into(), depth };
+        Gates::of_first(root, root.data.size, depth)
+    }
+
+    pub fn of_first(root: Node<'a>, read: u32, depth: u32) -> Self {
+        let by_node = vec![Reach::EVERYWHERE; root.data.size as usize].into();
+        let mut gates = Gates { root, by_node, depth, read };
         gates.fill(root, Reach::EVERYWHERE);
         let holds_callback = |local: &Node<'_>| {
             local.kind() == Kind::Variable
@@ -51,7 +58,12 @@ impl<'a> Gates<'a> {
 
     /// Records `gate` for `node` and narrows it for the nodes beneath. Returns who can get past `node`.
     fn fill(&mut self, node: Node<'a>, gate: Reach) -> Reach {
-        self.by_node[(node.id - self.root.id) as usize] = gate;
+        let position = node.id - self.root.id;
+        if position >= self.read {
+            self.by_node[position as usize..][..node.data.size as usize].fill(gate);
+            return if node.always_exits() { Reach::NOWHERE } else { Reach::EVERYWHERE };
+        }
+        self.by_node[position as usize] = gate;
         match node.kind() {
             Kind::Block | Kind::Case => self.sequence(node, gate),
             Kind::If | Kind::Ternary => self.branches(node, gate),
@@ -98,18 +110,18 @@ impl<'a> Gates<'a> {
             }
             let is_conditional = has_branches
                 && file.branch_around(statement.span()) != file.branch_around(list.span());
-            let in_client_builds = || {
-                file.is_compiled(statement.span(), &|name| (name == "UE_SERVER").then_some(false))
+            let is_built = |for_server: bool| {
+                let flags = |name: &str| (name == "UE_SERVER").then_some(for_server);
+                is_conditional.then(|| file.is_compiled(statement.span(), &flags)).flatten()
             };
-            let build = if is_conditional && in_client_builds() == Some(false) {
-                Machines::AUTHORITY
-            } else {
-                Machines::ALL
-            };
+            let build =
+                if is_built(false) == Some(false) { Machines::AUTHORITY } else { Machines::ALL };
             let past = self.fill(statement, gate & passing & Reach::exactly(build));
             // A `return` under `#if` leaves the rest alive in other builds.
             if past != Reach::NOWHERE || !is_conditional {
                 passing = passing & past;
+            } else if is_built(false) == Some(true) && is_built(true) == Some(false) {
+                passing = passing & Reach::exactly(Machines::AUTHORITY);
             }
         }
         passing
@@ -221,6 +233,7 @@ impl Function<'_> {
     pub fn is_authority_test(self) -> bool {
         self.return_type().name() == "bool"
             && has_word(self.name(), &["Authority", "Authoritative", "Server"])
+            && self.definition().is_some_and(Node::is_short)
             && helper_truth(self, DEPTH).is_some_and(|truth| truth.when_true.is_server_only())
     }
 }

@@ -7,6 +7,8 @@ mod bindings;
 mod edges;
 mod evidence;
 mod gates;
+mod helpers;
+mod homes;
 mod machines;
 mod macro_sense;
 mod receivers;
@@ -23,6 +25,7 @@ use smol_str::SmolStr;
 pub use self::bindings::Link;
 use self::edges::FileEdges;
 pub use self::evidence::{Caller, Evidence, Step};
+use self::helpers::{Verdicts, can_be_helper, helper_truth};
 pub use self::machines::{Machines, Reach};
 use self::seeds::Seed;
 use self::solve::{Graph, Solution};
@@ -89,6 +92,7 @@ fn methods_by_name(project: &Project) -> MethodsByName {
 #[derive(PartialEq)]
 pub(crate) struct Behaviour {
     as_test: [Option<Truth>; DEPTH as usize],
+    verdicts: [Option<Verdicts>; DEPTH as usize],
     asserted: [Reach; DEPTH as usize],
     pub for_seeds: SeedBehaviour,
 }
@@ -100,6 +104,8 @@ pub(crate) struct SeedBehaviour {
     replicates: Option<bool>,
     /// For a constructor: its class's execution policy, and whether that is its own.
     policy: Option<(String, bool)>,
+    /// For a test of whether to create a subsystem: what it says.
+    home: Option<[Option<Truth>; DEPTH as usize]>,
     toggles: Vec<Toggle>,
     placement: Placement,
 }
@@ -107,8 +113,10 @@ pub(crate) struct SeedBehaviour {
 impl Behaviour {
     pub fn of(function: Function<'_>) -> Behaviour {
         let made = function.class().filter(|_| function.is_constructor());
+        let as_test = std::array::from_fn(|depth| helper_truth(function, depth as u32));
         Behaviour {
-            as_test: std::array::from_fn(|depth| truth::helper_truth(function, depth as u32)),
+            as_test,
+            verdicts: std::array::from_fn(|depth| Verdicts::of(function, depth as u32)),
             asserted: std::array::from_fn(|depth| gates::asserted_on_entry(function, depth as u32)),
             for_seeds: SeedBehaviour {
                 overrides_external: function.overrides_external(),
@@ -116,6 +124,7 @@ impl Behaviour {
                 policy: made
                     .and_then(seeds::execution_policy)
                     .map(|(name, is_own)| (name.to_owned(), is_own)),
+                home: function.decides_home().then_some(as_test),
                 toggles: Toggle::all_in(function),
                 placement: Placement::of(function),
             },
@@ -127,12 +136,12 @@ impl Function<'_> {
     /// Whether the function's shape lets it be a test of the machine, or assert one on entry.
     pub(crate) fn may_act_as_guard(self) -> bool {
         let first = self.body().and_then(|body| body.statements().next());
-        truth::can_be_helper(self) || first.and_then(Node::value).and_then(Node::asserted).is_some()
+        can_be_helper(self) || first.and_then(Node::value).and_then(Node::asserted).is_some()
     }
 
-    /// Whether it switches a tick or a collision, and so bears on where other functions run.
-    pub(crate) fn has_toggles(self) -> bool {
-        !Toggle::all_in(self).is_empty()
+    /// Whether it switches a tick or a collision, or admits a subsystem, and so bears on where other functions run.
+    pub(crate) fn decides_seeds(self) -> bool {
+        self.decides_home() || !Toggle::all_in(self).is_empty()
     }
 
     /// Where this function is entered.

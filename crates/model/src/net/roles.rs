@@ -67,7 +67,7 @@ pub(super) fn comparison(
     Some(Truth::exactly(giving(true), giving(false))).filter(|truth| truth.is_about_machines())
 }
 
-fn equality(operator: &str, when_equal: Truth) -> Option<Truth> {
+pub(super) fn equality(operator: &str, when_equal: Truth) -> Option<Truth> {
     match operator {
         "==" => Some(when_equal),
         "!=" => Some(when_equal.negated()),

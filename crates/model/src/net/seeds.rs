@@ -1,6 +1,8 @@
 //! Where a function runs before any call is followed: by its specifiers, its name and its class.
 
+use super::homes::Home;
 use super::toggles::is_off_on_clients;
+use super::truth::DEPTH;
 use super::{Machines, Reach};
 use crate::engine::ENGINE;
 use crate::placement::Levels;
@@ -19,16 +21,15 @@ impl Seed {
     pub fn of<'a>(function: Function<'a>, levels: &Levels<'a>) -> Seed {
         let class =
             function.class().filter(|_| !function.is_static() && !function.is_constructor());
-        let role =
-            class.and_then(|class| ENGINE.roles.iter().find(|role| class.is_any(&role.classes)));
+        let home = class.and_then(|class| Home::of(class, DEPTH));
         let policy = class.and_then(execution_policy);
-        let limit = role.map_or(Machines::ALL, |role| role.on);
-        let certain_role = role
-            .filter(|role| role.certain)
-            .map(|role| (Reach::exactly(role.on), role.why.as_str()));
+        // Every machine asks whether to create the object.
+        let home = home.filter(|_| !function.decides_home());
+        let limit = home.as_ref().map_or(Machines::ALL, |home| home.on);
+        let at_home = home.and_then(|home| Some((Reach::exactly(home.on), home.why?)));
         let (reach, why) = specified(function)
             .or_else(|| offline_screen(class?))
-            .or(certain_role)
+            .or(at_home)
             .or_else(|| construction(function))
             .or_else(|| activation(function, policy?))
             .or_else(|| callback(function, class?, levels))

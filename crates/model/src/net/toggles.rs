@@ -3,7 +3,7 @@
 use smol_str::SmolStr;
 
 use super::Machines;
-use crate::{Class, Function, Kind, Node, Role, has_word};
+use crate::{Class, Condition, Function, Kind, Node, Role, has_word};
 
 #[derive(Clone, PartialEq)]
 enum Feature {
@@ -20,9 +20,11 @@ enum Feature {
 pub(super) struct Toggle {
     feature: Feature,
     is_in_constructor: bool,
+    /// Whether its function runs by the time that play starts.
+    is_at_start: bool,
     /// Where it may leave the feature on.
     on: Machines,
-    /// Where it is sure to have switched the feature off by the time that play starts.
+    /// Where it is sure to switch the feature off, if its function runs.
     off: Machines,
 }
 
@@ -71,21 +73,64 @@ fn on_where(value: Node<'_>) -> Machines {
     }
 }
 
+/// Who is sure to get to `node` once its function is entered.
+fn sure_to_run(node: Node<'_>) -> Machines {
+    let is_plain = |it: &Condition<'_>| it.test.is_net_test() || it.test.is_existence_test();
+    let is_sure = node.lambda().is_none() && node.conditions().iter().all(is_plain);
+    if is_sure { node.gate().known } else { Machines::NONE }
+}
+
 impl Toggle {
+    /// Those in the function and, for one that starts play, what its own helpers switch off.
     pub fn all_in(function: Function<'_>) -> Vec<Toggle> {
+        let mut toggles = Toggle::written_in(function);
+        if starts_play(function) && !function.is_constructor() {
+            let own_calls = function.calls().filter(|it| it.is_on_self() && it.rpc().is_none());
+            for (call, helper) in own_calls.filter_map(|it| Some((it, it.callee()?))) {
+                let lent = Toggle::written_in(helper).into_iter().filter(|it| !it.is_at_start);
+                toggles.extend(lent.map(|it| Toggle {
+                    is_at_start: true,
+                    on: Machines::NONE,
+                    off: it.off & sure_to_run(call),
+                    ..it
+                }));
+            }
+        }
+        toggles
+    }
+
+    fn written_in(function: Function<'_>) -> Vec<Toggle> {
         let toggle = |node: Node<'_>| {
-            let (feature, value) = setting(node)?;
-            let is_sure = (function.is_set_up() || function.name() == "BeginPlay")
-                && node.lambda().is_none()
-                && node
-                    .conditions()
-                    .iter()
-                    .all(|it| it.test.is_net_test() || it.test.is_existence_test());
-            let on = on_where(value);
-            let off = if is_sure { node.gate().known.without(on) } else { Machines::NONE };
-            Some(Toggle { feature, is_in_constructor: function.is_constructor(), on, off })
+            let (feature, on) = match setting(node) {
+                Some((feature, value)) => (feature, on_where(value)),
+                None => (Feature::Tick, activation(node)?),
+            };
+            Some(Toggle {
+                feature,
+                is_in_constructor: function.is_constructor(),
+                is_at_start: starts_play(function),
+                on,
+                off: sure_to_run(node).without(on),
+            })
         };
         function.nodes().filter_map(toggle).collect()
+    }
+}
+
+fn starts_play(function: Function<'_>) -> bool {
+    function.is_set_up() || function.name() == "BeginPlay"
+}
+
+/// Where `node` leaves its own component active, and so ticking.
+fn activation(node: Node<'_>) -> Option<Machines> {
+    let is_switch = node.is_call_to(&["Activate", "SetActive", "Deactivate", "DestroyComponent"])
+        && node.is_on_self()
+        && !node.is_super_call()
+        && node.class()?.is_a("UActorComponent");
+    match is_switch.then(|| node.name())? {
+        "Activate" => Some(node.gate().possible),
+        "SetActive" => node.argument(0).map(on_where),
+        _ => Some(Machines::NONE),
     }
 }
 
@@ -99,7 +144,7 @@ fn keeps_from_clients(class: Class<'_>, counts: impl Fn(&Feature) -> bool) -> bo
         let (defaults, later): (Vec<_>, Vec<_>) =
             toggles.iter().filter(|it| it.feature == *feature).partition(|it| it.is_in_constructor);
         let default = defaults.last().map_or(Machines::NONE, |it| it.off);
-        let off = later.iter().fold(default, |all, it| all | it.off);
+        let off = later.iter().filter(|it| it.is_at_start).fold(default, |all, it| all | it.off);
         let on = later.iter().fold(Machines::ALL.without(off), |all, it| all | it.on);
         on.intersects(Machines::AUTHORITY) && !on.intersects(Machines::CLIENTS)
     })

@@ -1,17 +1,16 @@
 //! What the result of a test says about which machine this is.
 
-use super::gates::Gates;
+use super::helpers::{Verdicts, code_truth, helper_truth};
+use super::homes::Home;
 use super::macro_sense::macro_sense;
-use super::roles::comparison;
+use super::roles::{comparison, equality};
 use super::{Machines, Reach};
 use crate::engine::ENGINE;
 use crate::words::has_word;
-use crate::{Condition, Function, Kind, Node, Role};
+use crate::{Condition, Kind, Node, Role};
 
 /// How many helpers and locals a test is followed through.
 pub(super) const DEPTH: u32 = 4;
-/// A longer function is doing more than asking which machine this is.
-const LARGEST_HELPER: u32 = 160;
 
 /// The machines on which a test can be true, and those on which it can be false.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +20,8 @@ pub(super) struct Truth {
 }
 
 impl Truth {
-    const NEUTRAL: Truth = Truth { when_true: Reach::EVERYWHERE, when_false: Reach::EVERYWHERE };
+    pub const NEUTRAL: Truth =
+        Truth { when_true: Reach::EVERYWHERE, when_false: Reach::EVERYWHERE };
     pub const AUTHORITY: Truth = Truth::exactly(Machines::AUTHORITY, Machines::CLIENTS);
     /// Named like an authority test, with no body to confirm it: enough to withhold a claim, not to make one.
     const DOUBTFUL: Truth = Truth {
@@ -31,6 +31,11 @@ impl Truth {
 
     pub const fn exactly(when_true: Machines, when_false: Machines) -> Truth {
         Truth { when_true: Reach::exactly(when_true), when_false: Reach::exactly(when_false) }
+    }
+
+    pub fn constant(result: bool) -> Truth {
+        let always = Truth::exactly(Machines::ALL, Machines::NONE);
+        if result { always } else { always.negated() }
     }
 
     pub fn when(self, result: bool) -> Reach {
@@ -76,8 +81,8 @@ pub(super) fn truth(test: Node<'_>, depth: u32) -> Truth {
 fn plain_truth(test: Node<'_>, depth: u32) -> Option<Truth> {
     let side = |role| test.child(role).map(|side| truth(side, depth));
     match (test.kind(), test.name()) {
-        (Kind::Bool, "true") => Some(Truth::exactly(Machines::ALL, Machines::NONE)),
-        _ if test.is_blank() => Some(Truth::exactly(Machines::NONE, Machines::ALL)),
+        (Kind::Bool, "true") => Some(Truth::constant(true)),
+        _ if test.is_blank() => Some(Truth::constant(false)),
         (Kind::Binary, "&&") => Some(side(Role::Left)?.and(side(Role::Right)?)),
         (Kind::Binary, "||") => {
             Some(side(Role::Left)?.negated().and(side(Role::Right)?.negated()).negated())
@@ -87,6 +92,13 @@ fn plain_truth(test: Node<'_>, depth: u32) -> Option<Truth> {
             comparison(left, operator, right, false)
                 .or_else(|| comparison(right, operator, left, true))
                 .or_else(|| count_truth(left, operator, right, depth))
+                .or_else(|| {
+                    equality(
+                        operator,
+                        verdict_truth(left, right, depth)
+                            .or_else(|| verdict_truth(right, left, depth))?,
+                    )
+                })
         }
         (Kind::Ternary, _) => {
             let (choice, then, otherwise) =
@@ -97,12 +109,14 @@ fn plain_truth(test: Node<'_>, depth: u32) -> Option<Truth> {
                 when_false: pick(then.when_false, otherwise.when_false),
             })
         }
-        (Kind::Call, _) => call_truth(test, depth).or_else(|| object_truth(test)),
+        (Kind::Call, _) => call_truth(test, depth).or_else(|| object_truth(test, depth)),
         (Kind::Assign, "=") => side(Role::Right),
         (Kind::Variable, _) => variable_truth(test, depth),
         (Kind::Name | Kind::Member, name) => match test.local() {
             Some(local) => variable_truth(local, depth),
-            None => macro_truth(test).or_else(|| object_truth(test)).or_else(|| flag_truth(name)),
+            None => {
+                macro_truth(test).or_else(|| object_truth(test, depth)).or_else(|| flag_truth(name))
+            }
         },
         _ => None,
     }
@@ -120,7 +134,18 @@ fn count_truth(count: Node<'_>, operator: &str, limit: Node<'_>, depth: u32) -> 
     }
 }
 
+/// `Check() == EResult::Ok`, where the helper refuses some machines with another enumerator.
+fn verdict_truth(result: Node<'_>, constant: Node<'_>, depth: u32) -> Option<Truth> {
+    let helper = (constant.kind() == Kind::Name).then(|| result.origin().callee())??;
+    let is_enumerator = helper.return_type().enumerators()?.contains(&constant.name());
+    let verdicts = is_enumerator.then(|| Verdicts::of(helper, depth.checked_sub(1)?))??;
+    verdicts.equal_to(constant.name())
+}
+
 fn call_truth(call: Node<'_>, depth: u32) -> Option<Truth> {
+    if let Some(lambda) = call.called_lambda() {
+        return code_truth(lambda, depth.checked_sub(1)?);
+    }
     let name = call.name();
     if call.project().inputs.conventions.authority_tests.iter().any(|test| test == name) {
         return Some(Truth::AUTHORITY);
@@ -137,36 +162,13 @@ fn call_truth(call: Node<'_>, depth: u32) -> Option<Truth> {
         "IsNetMode" => comparison(call, "==", call.arguments().last()?, false),
         "IsValid" | "Get" => Some(truth(call.argument(0).or(call.object())?, depth)),
         "Cast" | "CastChecked" => {
-            let class = object_truth(call).unwrap_or(Truth::NEUTRAL);
+            let class = object_truth(call, depth).unwrap_or(Truth::NEUTRAL);
             let when_true = truth(call.argument(0)?, depth).when_true & class.when_true;
             let operand = Truth { when_true, when_false: Reach::EVERYWHERE };
             Some(operand).filter(|operand| operand.is_about_machines())
         }
         _ => macro_truth(call).or_else(|| flag_truth(name)),
     }
-}
-
-pub(super) fn can_be_helper(function: Function<'_>) -> bool {
-    function.definition().is_some_and(|root| {
-        root.data.size <= LARGEST_HELPER
-            && (root.is_pointer() || matches!(function.return_type().name(), "bool" | "int32"))
-    })
-}
-
-/// Judges a project's helper by its body, whatever it is called.
-pub(super) fn helper_truth(helper: Function<'_>, depth: u32) -> Option<Truth> {
-    let root = helper.definition().filter(|_| can_be_helper(helper))?;
-    let gates = Gates::of(root, depth);
-    let mut total = Truth::exactly(Machines::NONE, Machines::NONE);
-    for exit in helper.returns().filter(|&exit| root.contains(exit)) {
-        let value = exit.value()?;
-        let result = truth(value, depth);
-        let gate = gates.at(exit);
-        total.when_true = either(total.when_true, gate & result.when_true);
-        total.when_false = either(total.when_false, gate & result.when_false);
-    }
-    // `if (HasAuthority()) return A; return B;` can give either result anywhere.
-    Some(total).filter(|total| total.is_about_machines())
 }
 
 fn variable_truth(variable: Node<'_>, depth: u32) -> Option<Truth> {
@@ -178,7 +180,7 @@ fn variable_truth(variable: Node<'_>, depth: u32) -> Option<Truth> {
         from_value.filter(|truth| truth.is_about_machines() && !variable.is_reassigned());
     from_value
         .or_else(|| changing_flag_truth(variable, depth))
-        .or_else(|| object_truth(variable))
+        .or_else(|| object_truth(variable, depth))
         .or_else(|| {
             flag_truth(variable.name()).filter(|_| variable.declared_type().name() == "bool")
         })
@@ -215,10 +217,9 @@ fn changing_flag_truth(flag: Node<'_>, depth: u32) -> Option<Truth> {
 }
 
 /// A pointer to a game mode, an AI controller or a widget is set only where such objects exist.
-fn object_truth(pointer: Node<'_>) -> Option<Truth> {
-    let class = pointer.ty()?.class()?;
-    let role = ENGINE.roles.iter().find(|role| class.is_any(&role.classes))?;
-    Some(Truth::exactly(role.on, Machines::ALL))
+fn object_truth(pointer: Node<'_>, depth: u32) -> Option<Truth> {
+    let home = Home::of(pointer.ty()?.class()?, depth)?;
+    Some(Truth::exactly(home.on, Machines::ALL))
 }
 
 fn flag_truth(name: &str) -> Option<Truth> {

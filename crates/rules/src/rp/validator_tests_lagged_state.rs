@@ -77,6 +77,12 @@ fn deciders(function: Function<'_>) -> Vec<Node<'_>> {
     found
 }
 
+/// Whether a tag says who the player is, which lag does not change.
+fn names_standing(tag: Node<'_>) -> bool {
+    let mut parts = tag.origin().descendants();
+    parts.any(|it| has_word(it.name(), &["Role", "Admin", "Team", "Faction"]))
+}
+
 fn changes_in_play(property: Property<'_>) -> bool {
     let is_limit = has_word(property.name(), &["Max", "Maximum", "Min", "Minimum", "Limit"]);
     // No honest player loses a privilege, or commits a violation, by lag.
@@ -114,6 +120,7 @@ fn lagged(expression: Node<'_>, depth: u32) -> Option<(Node<'_>, String)> {
             changes_in_play(read.attribute).then(|| format!("`{}`", read.attribute.name()))?
         } else if node.is_call_to(&ABILITY_STATE)
             && node.object().is_some_and(|it| it.is_a("UAbilitySystemComponent"))
+            && !node.argument(0).is_some_and(names_standing)
         {
             "an ability system's tags".to_owned()
         } else if node.is_call_to(&MATCH_STATE) {

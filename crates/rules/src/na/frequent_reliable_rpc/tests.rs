@@ -323,3 +323,11 @@ fn only_its_own_deactivation_stops_a_tick() {
     check(&RULE, &tick("ServerAim(); Deactivate();"));
     check(&RULE, &(tick("ServerAim(); Smoke->Deactivate();") + WARNING));
 }
+
+#[test]
+fn through_a_local_lambda() {
+    let send = "auto Send = [this] { ServerAim(); };";
+    check(&RULE, &(tick(&format!("{send} Send();")) + WARNING));
+    check(&RULE, &tick(&format!("{send} if (!bSent) {{ bSent = true; Send(); }}")));
+    check(&RULE, &tick(&format!("{send} Later(Send);")));
+}

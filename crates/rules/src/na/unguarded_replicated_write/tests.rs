@@ -1,4 +1,5 @@
 mod exposure;
+mod helpers;
 mod intent;
 mod spellings;
 mod toggles;

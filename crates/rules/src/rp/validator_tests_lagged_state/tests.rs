@@ -43,6 +43,8 @@ fn quiet_for_limits_sizes_and_state_that_decides_nothing() {
         "return Slots.IsValidIndex(Slot);",
         "return Slot < Slots.Max();",
         "return Definition->HasMatchingGameplayTag(Usable);",
+        "UAbilitySystemComponent* Own = Find(); return Own->HasMatchingGameplayTag(TAG_Role_Admin);",
+        "UAbilitySystemComponent* Own = Find(); return Own->GetTagCount(Tag(\"Team.Red\")) > 0;",
         "if (Ammo == 0) { Click(); } return !From.ContainsNaN();",
     ] {
         check(&RULE, &validator(body));

@@ -102,3 +102,35 @@ fn no_warning_for_a_contact_that_no_client_is_seen_to_switch_on() {
     assert!(!warns("SetHeat(float Value)"));
     assert!(warns("OnRep_Heat()"));
 }
+
+#[test]
+fn a_helper_of_begin_play_may_switch_the_tick() {
+    for (begin_play, helper, mark) in [
+        ("Cool();", "SetActorTickEnabled(HasAuthority());", ""),
+        ("if (!HasAuthority()) Cool();", "SetActorTickEnabled(false);", ""),
+        ("if (bCooling) Cool();", "SetActorTickEnabled(HasAuthority());", WARNING),
+        ("Cool();", "if (bCooling) SetActorTickEnabled(HasAuthority());", WARNING),
+        ("", "SetActorTickEnabled(HasAuthority());", WARNING),
+    ] {
+        let helper = format!("void ATurret::Cool() {{ {helper} }}\n");
+        turret(&(starting("", begin_play) + &helper + TICK + mark));
+    }
+}
+
+#[test]
+fn a_component_that_clients_deactivate() {
+    for (start, mark) in [
+        ("if (!GetOwner()->HasAuthority()) Deactivate();", ""),
+        ("if (GetNetMode() == NM_Client) DestroyComponent();", ""),
+        ("SetActive(GetOwner()->HasAuthority());", ""),
+        ("if (!GetOwner()->HasAuthority()) Smoke->Deactivate();", WARNING),
+        ("if (!GetOwner()->HasAuthority()) Deactivate(); if (IsLit()) Activate();", WARNING),
+    ] {
+        turret(&format!(
+            "UCLASS() class UStove : public UActorComponent {{
+    UPROPERTY(Replicated) float Heat;
+    void BeginPlay() override {{ {start} }}
+    void TickComponent(float Delta) override {{ Heat = Delta; }} }};{mark}"
+        ));
+    }
+}
