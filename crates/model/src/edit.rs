@@ -35,24 +35,28 @@ impl Project {
         let before = behaviours(self);
         self.inputs.sources[id as usize] = source.clone();
         note_mentions(&mut self.files_by_mention, source, id);
-        self.redo_file(id);
+        self.redo_files(&[id]);
         let changes = before.into_iter().zip(behaviours(self)).zip(&edited);
         let mut tests = Vec::new();
         for ((before, after), &id) in changes {
-            if before.for_seeds != after.for_seeds {
+            let decides_home = Function { project: self, id }.decides_home();
+            if before.for_seeds != after.for_seeds || decides_home && before != after {
                 return false;
             }
             tests.extend((before != after).then_some(id));
         }
         let Some(files) = self.files_that_test_with(tests) else { return false };
-        files.into_iter().for_each(|file| self.redo_file(file));
+        self.redo_files(&Vec::from_iter(files));
         true
     }
 
-    fn redo_file(&mut self, id: u32) {
-        self.memos[id as usize] = Memo::new(&self.inputs.sources[id as usize].facts);
+    fn redo_files(&mut self, ids: &[u32]) {
+        // All first, since one file's guards may rest on what another remembers.
+        for &id in ids {
+            self.memos[id as usize] = Memo::new(&self.inputs.sources[id as usize].facts);
+        }
         let mut net = std::mem::take(&mut self.net);
-        net.update(self.file_by_id(id));
+        ids.iter().for_each(|&id| net.update(self.file_by_id(id)));
         self.net = net;
     }
 
@@ -223,6 +227,25 @@ mod tests {
                 let fire = project.class("AGun").unwrap().function("Fire").unwrap();
                 assert_eq!(fire.runs_on().is_server_only(), is_server_only, "{test}");
             }
+        }
+    }
+
+    #[test]
+    fn an_edit_of_a_subsystems_own_test_moves_its_functions() {
+        let header =
+            "class ULoot : public UWorldSubsystem { UFUNCTION(BlueprintCallable) void Drop() {} };";
+        let body = |test: &str| {
+            source(
+                "Loot.cpp",
+                &format!("bool ULoot::ShouldCreateSubsystem(UObject*) const {{ return {test}; }}"),
+            )
+        };
+        let sources = vec![body("true"), source("Loot.h", header)];
+        let mut project = Project::new(Inputs { sources, ..Inputs::default() });
+        for (test, is_server_only) in [("GetNetMode() != NM_Client", true), ("true", false)] {
+            project.replace_source(body(test));
+            let drop = project.class("ULoot").unwrap().function("Drop").unwrap();
+            assert_eq!(drop.runs_on().is_server_only(), is_server_only);
         }
     }
 }

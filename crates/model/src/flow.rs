@@ -179,9 +179,8 @@ impl<'a> Tracer<'a> {
                 self.reach(value, Sink::Receiver(parent), &trail);
             }
             (Kind::Call, Role::Argument) => self.pass(value, parent, &trail),
-            (Kind::Return, _) => {
-                let is_its_call = |site: &&Node<'a>| site.called_lambda() == parent.lambda();
-                if let Some(&site) = trail.calls.last().filter(is_its_call) {
+            (Kind::Return, _) if parent.lambda().is_none() => {
+                if let Some(&site) = trail.calls.last() {
                     self.queue(site, trail.then(Hop::Return { site }));
                 }
             }
@@ -210,10 +209,10 @@ impl<'a> Tracer<'a> {
         }
         // Another Server RPC has flows of its own, and a Client RPC leaves the server.
         let callee = call.callee().filter(|_| matches!(call.rpc(), None | Some(Rpc::Multicast)));
-        let targets = callee.into_iter().flat_map(|it| call.dispatch(it));
-        let of_lambda = call.called_lambda().and_then(|it| it.parameters().nth(position));
-        for parameter in targets.filter_map(|it| it.parameters().nth(position)).chain(of_lambda) {
-            self.hold(parameter, parameter, &trail.then(Hop::Call { site: call, parameter }));
+        for target in callee.into_iter().flat_map(|it| call.dispatch(it)) {
+            if let Some(parameter) = target.parameters().nth(position) {
+                self.hold(parameter, parameter, &trail.then(Hop::Call { site: call, parameter }));
+            }
         }
     }
 }

@@ -87,12 +87,18 @@ impl<'a> Node<'a> {
             if let Some((driver, origin)) = sources::driver_of(site) {
                 return Some(EveryFrame { driver, origin, chain, while_moving });
             }
-            for (call, machines) in calls_leading_to(site, machines) {
-                let chain = [&chain[..], &[call]].concat();
+            let function = site.function().filter(|_| site.lambda().is_none());
+            for caller in function.into_iter().flat_map(Function::callers) {
+                let machines = match caller.link {
+                    Link::Call => machines,
+                    Link::Rpc => Machines::ALL,
+                    _ => continue,
+                };
+                let chain = [&chain[..], &[caller.site]].concat();
                 let is_open = chain.len() <= MOST_CALLS
-                    && !call.rules_out(site)
+                    && !caller.site.rules_out(site)
                     && self.function().is_some_and(|it| it.can_be_dispatched_by(&chain[1..]));
-                if is_open && seen.insert(call) {
+                if is_open && seen.insert(caller.site) {
                     paths.push_back((chain, machines, while_moving));
                 }
             }
@@ -105,22 +111,6 @@ impl<'a> Node<'a> {
         let is_from_client = self.rpc()? == Rpc::Server;
         self.every_frame(if is_from_client { Machines::CLIENTS } else { Machines::AUTHORITY })
     }
-}
-
-/// The calls of the function or lambda that holds `site`, each with where it runs if `site` is on `machines`.
-fn calls_leading_to(site: Node<'_>, machines: Machines) -> Vec<(Node<'_>, Machines)> {
-    if let Some(lambda) = site.lambda() {
-        let calls = site.root().calls().filter(|it| it.called_lambda() == Some(lambda));
-        return calls.map(|call| (call, machines)).collect();
-    }
-    let callers = site.function().into_iter().flat_map(Function::callers);
-    callers
-        .filter_map(|caller| match caller.link {
-            Link::Call => Some((caller.site, machines)),
-            Link::Rpc => Some((caller.site, Machines::ALL)),
-            _ => None,
-        })
-        .collect()
 }
 
 impl<'a> Function<'a> {

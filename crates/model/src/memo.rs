@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use crate::net::{DEPTH, Meaning};
 use crate::{Facts, Reach};
 
 /// What a name, member access or call refers to in the project.
@@ -13,11 +14,15 @@ pub(crate) enum Target {
     Function(u32),
 }
 
+type ByDepth<T> = [OnceLock<T>; DEPTH as usize + 1];
+
 pub(crate) struct Memo {
     /// By node; 0 until resolved.
     targets: Box<[AtomicU32]>,
     /// By function fact: what the guards let through to each of its nodes.
     gates: Box<[OnceLock<Box<[Reach]>>]>,
+    /// By function fact: what its result says about the machine.
+    meanings: Box<[OnceLock<Box<ByDepth<Meaning>>>]>,
 }
 
 impl Memo {
@@ -25,6 +30,7 @@ impl Memo {
         Memo {
             targets: facts.nodes.iter().map(|_| AtomicU32::new(0)).collect(),
             gates: facts.functions.iter().map(|_| OnceLock::new()).collect(),
+            meanings: facts.functions.iter().map(|_| OnceLock::new()).collect(),
         }
     }
 
@@ -46,6 +52,12 @@ impl Memo {
                 target
             }
         }
+    }
+
+    /// `judge` may ask again only at a lesser depth.
+    pub fn meaning(&self, function: u32, depth: u32, judge: impl FnOnce() -> Meaning) -> &Meaning {
+        self.meanings[function as usize].get_or_init(Box::default)[depth as usize]
+            .get_or_init(judge)
     }
 
     pub fn gates(&self, function: u32, compute: impl FnOnce() -> Box<[Reach]>) -> &[Reach] {

@@ -83,18 +83,3 @@ fn an_interface_call_takes_its_object_first() {
     assert_eq!(flows("Execute_Stow(this, Amount, 0);", event).len(), 1);
     assert_eq!(flows("Execute_Stow(this, 0, Amount);", event).len(), 0);
 }
-
-#[test]
-fn through_a_local_lambda() {
-    let set = "auto Set = [this](int32 To) { Load = To; };";
-    assert_eq!(flows(&format!("{set} Set(Amount);"), ""), ["passed to `Set`, Load"]);
-    assert_eq!(
-        flows(&format!("{set} if (Amount < 9) Set(Amount);"), ""),
-        ["passed to `Set`, Load checked"]
-    );
-    assert_eq!(
-        flows("auto Cut = [](int32 It) { return FMath::Min(It, 9); }; Load = Cut(Amount);", ""),
-        ["passed to `Cut`, returned by `Cut`, Load checked"]
-    );
-    assert!(flows(&format!("{set} Set(1);"), "").is_empty());
-}

@@ -163,14 +163,13 @@ fn can_keep_holding<'a>(test: Node<'a>, site: Node<'a>) -> bool {
     }
     let is_zero_test = test.is_call_to(&["IsNearlyEqual"])
         && test.arguments().take(2).any(|it| it.as_number() == Some(0.0));
-    if test.is_net_test() || test.is_existence_test() || test.is_call_to(LASTING) || is_zero_test {
+    if asks_only_machine(test)
+        || test.is_existence_test()
+        || test.is_call_to(LASTING)
+        || is_zero_test
+    {
         return true;
     }
-    let is_clock = |node: &Node<'_>| {
-        node.name() == "%"
-            || has_word(node.name(), CLOCKS)
-            || node.local().is_some_and(|local| local.is_static())
-    };
     if test.influences().iter().any(is_clock) {
         return false;
     }
@@ -191,6 +190,24 @@ fn can_keep_holding<'a>(test: Node<'a>, site: Node<'a>) -> bool {
         }),
         _ => false,
     }
+}
+
+fn is_clock(node: &Node<'_>) -> bool {
+    node.name() == "%"
+        || has_word(node.name(), CLOCKS)
+        || node.local().is_some_and(|local| local.is_static())
+}
+
+/// Whether `test` asks which machine this is, and no helper in it also compares numbers, reads a clock or changes state.
+fn asks_only_machine(test: Node<'_>) -> bool {
+    let does_more = |node: Node<'_>| {
+        let is_order = matches!(node.name(), "<" | "<=" | ">" | ">=") && !node.is_net_test();
+        is_order || is_clock(&node) || node.as_write().is_some_and(|it| it.property().is_some())
+    };
+    let calls = test.origin().calls();
+    let mut helpers =
+        calls.filter_map(|it| it.called_lambda().or_else(|| it.callee()?.definition()));
+    test.is_net_test() && !helpers.any(|code| code.descendants().any(does_more))
 }
 
 fn is_snapshot(local: Node<'_>) -> bool {
@@ -235,7 +252,7 @@ fn is_latch(test: Node<'_>) -> bool {
 
 /// The members that a test depends on, through locals and helpers, each with where it is read.
 fn members_read(test: Node<'_>) -> Vec<(Property<'_>, Node<'_>)> {
-    if test.is_net_test() && test.kind() != Kind::Binary {
+    if asks_only_machine(test) && test.kind() != Kind::Binary {
         return Vec::new();
     }
     let nodes =

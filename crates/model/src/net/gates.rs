@@ -114,13 +114,14 @@ impl<'a> Gates<'a> {
                 let flags = |name: &str| (name == "UE_SERVER").then_some(for_server);
                 is_conditional.then(|| file.is_compiled(statement.span(), &flags)).flatten()
             };
+            let for_clients = is_built(false);
             let build =
-                if is_built(false) == Some(false) { Machines::AUTHORITY } else { Machines::ALL };
+                if for_clients == Some(false) { Machines::AUTHORITY } else { Machines::ALL };
             let past = self.fill(statement, gate & passing & Reach::exactly(build));
             // A `return` under `#if` leaves the rest alive in other builds.
             if past != Reach::NOWHERE || !is_conditional {
                 passing = passing & past;
-            } else if is_built(false) == Some(true) && is_built(true) == Some(false) {
+            } else if for_clients == Some(true) && is_built(true) == Some(false) {
                 passing = passing & Reach::exactly(Machines::AUTHORITY);
             }
         }
@@ -273,10 +274,13 @@ impl Node<'_> {
     }
 
     /// Whether this expression's result depends on the machine, as an authority or locality test's does.
+    /// A long helper may refuse clients too, but it is called for its work.
     pub fn is_net_test(self) -> bool {
         let test = truth(self, DEPTH);
+        let helper = || self.as_condition(true).test.origin().callee()?.definition();
         !self.is_literal()
             && (test.when_true != Reach::EVERYWHERE || test.when_false != Reach::EVERYWHERE)
+            && helper().is_none_or(Node::is_short)
     }
 
     /// The machines on which this test can give `result`.

@@ -44,9 +44,10 @@ fn if_authority(truth: Truth) -> Truth {
 pub(super) fn code_truth(code: Node<'_>, depth: u32) -> Option<Truth> {
     let results = results(code, depth)?.into_iter();
     let total = joined(results.map(|(value, gate)| (truth(value, depth), gate)));
+    let is_plain_helper = code.kind() == Kind::Function && code.is_short();
     // `if (HasAuthority()) return A; return B;` can give either result anywhere.
-    Some(if code.is_short() { total } else { if_authority(total) })
-        .filter(|total| total.is_about_machines())
+    Some(if is_plain_helper { total } else { if_authority(total) })
+        .filter(|it| it.is_about_machines())
 }
 
 fn gives_flag(function: Function<'_>) -> bool {
@@ -55,28 +56,41 @@ fn gives_flag(function: Function<'_>) -> bool {
     })
 }
 
-fn gives_enumerator(function: Function<'_>) -> bool {
-    function.return_type().enumerators().is_some()
-}
-
 pub(super) fn can_be_helper(function: Function<'_>) -> bool {
-    gives_flag(function) || gives_enumerator(function)
+    gives_flag(function) || function.return_type().enumerators().is_some()
 }
 
-/// Judges a project's helper by its body, whatever it is called.
+/// What a helper's result says about the machine, whatever the helper is called.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Meaning {
+    pub(super) as_test: Option<Truth>,
+    pub(super) verdicts: Option<Verdicts>,
+}
+
+impl Meaning {
+    /// Remembered, or a helper that calls itself would cost a power of its length.
+    pub(super) fn of(helper: Function<'_>, depth: u32) -> Option<&Meaning> {
+        let root = helper.definition().filter(|_| can_be_helper(helper))?;
+        let judge = || Meaning {
+            as_test: gives_flag(helper).then(|| code_truth(root, depth)).flatten(),
+            verdicts: Verdicts::of(helper, depth),
+        };
+        Some(helper.project.memos[root.file.id as usize].meaning(root.data.link, depth, judge))
+    }
+}
+
 pub(super) fn helper_truth(helper: Function<'_>, depth: u32) -> Option<Truth> {
-    code_truth(helper.definition().filter(|_| gives_flag(helper))?, depth)
+    Meaning::of(helper, depth)?.as_test
 }
 
 /// The enumerators that a helper returns, `None` for any other value, each with who can get it.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Verdicts(Vec<(Option<SmolStr>, Reach)>);
 
 impl Verdicts {
-    pub fn of(helper: Function<'_>, depth: u32) -> Option<Verdicts> {
-        let root = helper.definition().filter(|_| gives_enumerator(helper))?;
+    fn of(helper: Function<'_>, depth: u32) -> Option<Verdicts> {
         let names = helper.return_type().enumerators()?;
-        let (mut pending, mut found) = (results(root, depth)?, Vec::new());
+        let (mut pending, mut found) = (results(helper.definition()?, depth)?, Vec::new());
         while let Some((value, gate)) = pending.pop() {
             if let Some(choice) = value.child(Role::Condition).map(|it| truth(it, depth)) {
                 pending.push((value.child(Role::Then)?, gate & choice.when_true));

@@ -25,8 +25,9 @@ impl Home {
     }
 }
 
+/// Other subsystems are made before the game knows whether it will be a client.
 fn is_servers_subsystem(class: Class<'_>, depth: u32) -> bool {
-    let test = class.is_a("USubsystem").then(|| class.find_function(CREATION_TEST)).flatten();
+    let test = class.is_a("UWorldSubsystem").then(|| class.find_function(CREATION_TEST)).flatten();
     let refuses_clients = |test: Function<'_>| {
         let truth = depth.checked_sub(1).and_then(|depth| helper_truth(test, depth));
         truth.is_some_and(|it| it.when_true.is_server_only())
@@ -36,7 +37,7 @@ fn is_servers_subsystem(class: Class<'_>, depth: u32) -> bool {
 
 impl Function<'_> {
     /// Whether this decides which machines have its class.
-    pub(super) fn decides_home(self) -> bool {
+    pub(crate) fn decides_home(self) -> bool {
         self.name() == CREATION_TEST
     }
 }

@@ -25,12 +25,13 @@ use smol_str::SmolStr;
 pub use self::bindings::Link;
 use self::edges::FileEdges;
 pub use self::evidence::{Caller, Evidence, Step};
-use self::helpers::{Verdicts, can_be_helper, helper_truth};
+pub(crate) use self::helpers::Meaning;
+use self::helpers::can_be_helper;
 pub use self::machines::{Machines, Reach};
 use self::seeds::Seed;
 use self::solve::{Graph, Solution};
 use self::toggles::Toggle;
-use self::truth::{DEPTH, Truth};
+pub(crate) use self::truth::DEPTH;
 use crate::placement::{Levels, Placement};
 use crate::{Class, File, Function, Node, Project};
 
@@ -91,8 +92,7 @@ fn methods_by_name(project: &Project) -> MethodsByName {
 /// All that a function's body contributes to the gates and seeds of other functions.
 #[derive(PartialEq)]
 pub(crate) struct Behaviour {
-    as_test: [Option<Truth>; DEPTH as usize],
-    verdicts: [Option<Verdicts>; DEPTH as usize],
+    meanings: [Option<Meaning>; DEPTH as usize],
     asserted: [Reach; DEPTH as usize],
     pub for_seeds: SeedBehaviour,
 }
@@ -104,8 +104,6 @@ pub(crate) struct SeedBehaviour {
     replicates: Option<bool>,
     /// For a constructor: its class's execution policy, and whether that is its own.
     policy: Option<(String, bool)>,
-    /// For a test of whether to create a subsystem: what it says.
-    home: Option<[Option<Truth>; DEPTH as usize]>,
     toggles: Vec<Toggle>,
     placement: Placement,
 }
@@ -113,10 +111,8 @@ pub(crate) struct SeedBehaviour {
 impl Behaviour {
     pub fn of(function: Function<'_>) -> Behaviour {
         let made = function.class().filter(|_| function.is_constructor());
-        let as_test = std::array::from_fn(|depth| helper_truth(function, depth as u32));
         Behaviour {
-            as_test,
-            verdicts: std::array::from_fn(|depth| Verdicts::of(function, depth as u32)),
+            meanings: std::array::from_fn(|depth| Meaning::of(function, depth as u32).cloned()),
             asserted: std::array::from_fn(|depth| gates::asserted_on_entry(function, depth as u32)),
             for_seeds: SeedBehaviour {
                 overrides_external: function.overrides_external(),
@@ -124,7 +120,6 @@ impl Behaviour {
                 policy: made
                     .and_then(seeds::execution_policy)
                     .map(|(name, is_own)| (name.to_owned(), is_own)),
-                home: function.decides_home().then_some(as_test),
                 toggles: Toggle::all_in(function),
                 placement: Placement::of(function),
             },

@@ -121,11 +121,13 @@ fn starts_play(function: Function<'_>) -> bool {
     function.is_set_up() || function.name() == "BeginPlay"
 }
 
-/// Where `node` leaves its own component active, and so ticking.
+/// Where `node` leaves its own component active, and so ticking. `Deactivate` stops only a component
+/// that is active, but a Blueprint may have made it so.
 fn activation(node: Node<'_>) -> Option<Machines> {
     let is_switch = node.is_call_to(&["Activate", "SetActive", "Deactivate", "DestroyComponent"])
         && node.is_on_self()
         && !node.is_super_call()
+        && node.callee().is_none_or(Function::overrides_external)
         && node.class()?.is_a("UActorComponent");
     match is_switch.then(|| node.name())? {
         "Activate" => Some(node.gate().possible),

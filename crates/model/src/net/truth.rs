@@ -1,6 +1,6 @@
 //! What the result of a test says about which machine this is.
 
-use super::helpers::{Verdicts, code_truth, helper_truth};
+use super::helpers::{Meaning, code_truth, helper_truth};
 use super::homes::Home;
 use super::macro_sense::macro_sense;
 use super::roles::{comparison, equality};
@@ -10,7 +10,7 @@ use crate::words::has_word;
 use crate::{Condition, Kind, Node, Role};
 
 /// How many helpers and locals a test is followed through.
-pub(super) const DEPTH: u32 = 4;
+pub(crate) const DEPTH: u32 = 4;
 
 /// The machines on which a test can be true, and those on which it can be false.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,13 +138,13 @@ fn count_truth(count: Node<'_>, operator: &str, limit: Node<'_>, depth: u32) -> 
 fn verdict_truth(result: Node<'_>, constant: Node<'_>, depth: u32) -> Option<Truth> {
     let helper = (constant.kind() == Kind::Name).then(|| result.origin().callee())??;
     let is_enumerator = helper.return_type().enumerators()?.contains(&constant.name());
-    let verdicts = is_enumerator.then(|| Verdicts::of(helper, depth.checked_sub(1)?))??;
-    verdicts.equal_to(constant.name())
+    let meaning = is_enumerator.then(|| Meaning::of(helper, depth.checked_sub(1)?))??;
+    meaning.verdicts.as_ref()?.equal_to(constant.name())
 }
 
 fn call_truth(call: Node<'_>, depth: u32) -> Option<Truth> {
-    if let Some(lambda) = call.called_lambda() {
-        return code_truth(lambda, depth.checked_sub(1)?);
+    if let Some(truth) = call.called_lambda().and_then(|it| code_truth(it, depth.checked_sub(1)?)) {
+        return Some(truth);
     }
     let name = call.name();
     if call.project().inputs.conventions.authority_tests.iter().any(|test| test == name) {

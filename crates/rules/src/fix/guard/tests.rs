@@ -574,3 +574,17 @@ fn no_error_is_success() {
         assert_eq!(finding("AActor", "EDimError Dim();", &code).fixes, [], "{first}");
     }
 }
+
+#[test]
+fn a_long_helper_with_a_guard_of_its_own_leaves_the_early_return() {
+    let work = "Count = Count + Weight * 2; ".repeat(40);
+    let members = format!(
+        "bool Fuel() {{ if (!HasAuthority()) return false; {work} return true; }}\nvoid Light();"
+    );
+    guards(
+        "AActor",
+        &members,
+        "void ULamp::Light()\n{\n\tGlow -= 1;\n\tFuel();\n}\n",
+        "void ULamp::Light()\n{\n\tif (!HasAuthority())\n\t{\n\t\treturn;\n\t}\n\n\tGlow -= 1;\n\tFuel();\n}\n",
+    );
+}

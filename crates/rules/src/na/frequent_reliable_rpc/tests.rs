@@ -325,9 +325,12 @@ fn only_its_own_deactivation_stops_a_tick() {
 }
 
 #[test]
-fn through_a_local_lambda() {
-    let send = "auto Send = [this] { ServerAim(); };";
-    check(&RULE, &(tick(&format!("{send} Send();")) + WARNING));
-    check(&RULE, &tick(&format!("{send} if (!bSent) {{ bSent = true; Send(); }}")));
-    check(&RULE, &tick(&format!("{send} Later(Send);")));
+fn quiet_behind_a_helper_that_asks_for_the_machine_and_for_the_time() {
+    let due = "if (!IsLocallyControlled() || GetTimeSeconds() < Waited) return false; Waited += 2; return true;";
+    let helper = |body: &str| format!("\nbool ATurret::MayAim() {{ {body} }}");
+    check(&RULE, &(tick("if (MayAim()) ServerAim();") + &helper(due)));
+    let only_asks = helper("return IsLocallyControlled();");
+    check(&RULE, &(tick("if (MayAim()) ServerAim();") + WARNING + &only_asks));
+    let lambda = "auto IsDue = [&] { return HasAuthority() && GetTimeSeconds() > Waited; };";
+    check(&RULE, &tick(&format!("{lambda} if (!IsDue()) ServerAim();")));
 }

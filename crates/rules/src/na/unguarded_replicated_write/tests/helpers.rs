@@ -67,10 +67,17 @@ fn a_lambda_as_the_test() {
             expect(is_guard, "", &test);
         }
     }
+    expect(true, "", "auto IsAuthority = [&] { return bOwns; }; if (!IsAuthority()) return;");
+    expect(
+        false,
+        "",
+        "auto Pc = [&] { return Cast<APlayerController>(Other); }; if (!Pc()) return;",
+    );
 }
 
 #[test]
 fn a_subsystem_that_only_the_server_creates() {
+    let test = "auto* Loot = World->GetSubsystem<ULoot>(); if (!Loot) return;";
     for (is_guard, creation) in [
         (true, "Super::ShouldCreateSubsystem(World) && World->GetNetMode() != NM_Client"),
         (true, "IsRunningDedicatedServer()"),
@@ -81,11 +88,8 @@ fn a_subsystem_that_only_the_server_creates() {
             "class ULoot : public UWorldSubsystem {{
     bool ShouldCreateSubsystem(UObject* World) const override {{ return {creation}; }} }};"
         );
-        expect(
-            is_guard,
-            &subsystem,
-            "auto* Loot = World->GetSubsystem<ULoot>(); if (!Loot) return;",
-        );
+        expect(is_guard, &subsystem, test);
+        expect(false, &subsystem.replace("UWorldSubsystem", "UGameInstanceSubsystem"), test);
     }
 }
 
@@ -96,4 +100,14 @@ fn a_return_in_every_build_but_the_servers() {
     {
         expect(is_guard, "", &format!("#if {condition}\nreturn;\n#endif"));
     }
+}
+
+#[test]
+fn a_helper_that_calls_itself_in_many_cases_is_judged_once() {
+    let cases = "if (Next()) return Take() && Take(); ".repeat(40);
+    expect(
+        false,
+        &format!("bool AChest::Take() {{ {cases} return true; }}"),
+        "if (!Take()) return;",
+    );
 }
