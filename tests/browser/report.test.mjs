@@ -129,6 +129,8 @@ test("links lead to file and line, in the chosen editor and checkout", async () 
   assert.match((await link.getAttribute("href")) ?? "", /\/my%20game\/Source\/Shop\.h:6$/);
   await page.locator("#root").fill("D:\\Büro\\Game\\");
   assert.equal(await link.getAttribute("href"), "vscode://file/D:/B%C3%BCro/Game/Source/Shop.h:6");
+  await page.locator("#root").fill("\\\\build\\games");
+  assert.equal(await link.getAttribute("href"), "vscode://file//build/games/Source/Shop.h:6");
   await page.locator("#editor").selectOption("rider");
   assert.equal(
     await link.getAttribute("href"),

@@ -111,8 +111,9 @@ function address(editor, root, link) {
     .map(encodeURIComponent)
     .join("/")
     .replace(/^(\w)%3A/, "$1:");
+  const isOnShare = /^[\\/]{2}/.test(root.value);
   if (editor === "vscode") {
-    return `vscode://file/${absolute}:${line ?? "1"}`;
+    return `vscode://file/${isOnShare ? "/" : ""}${absolute}:${line ?? "1"}`;
   }
   if (editor === "rider") {
     // JetBrains addresses count lines from 0.
@@ -120,7 +121,7 @@ function address(editor, root, link) {
     const project = encodeURIComponent(root.dataset.project ?? "");
     return `jetbrains://rd/navigate/reference?project=${project}&path=${place}`;
   }
-  return `file:///${absolute}`;
+  return `file://${isOnShare ? "" : "/"}${absolute}`;
 }
 
 function addEditorLinks() {

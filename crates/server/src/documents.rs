@@ -22,6 +22,11 @@ pub(crate) struct Documents {
 }
 
 impl Documents {
+    /// The path under which the document at `uri` was opened.
+    pub(crate) fn opened_as(&self, uri: &Url) -> Option<PathBuf> {
+        self.open.iter().find(|(_, document)| document.uri == *uri).map(|(path, _)| path.clone())
+    }
+
     /// The path of the open document that `uri` names.
     pub(crate) fn find(&self, uri: &Url) -> Option<PathBuf> {
         uri::to_path(uri).filter(|path| self.is_open(path))

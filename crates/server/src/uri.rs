@@ -10,7 +10,8 @@ pub(crate) fn to_path(uri: &Url) -> Option<PathBuf> {
         return None;
     }
     let mut uri = uri.clone();
-    uri.set_path(&uri.path().replace("%5C", "/").replace("%5c", "/"));
+    // The last slash makes a bare `C:` the drive's root, and is dropped from any other path.
+    uri.set_path(&(uri.path().replace("%5C", "/").replace("%5c", "/") + "/"));
     Some(uelint_workspace::normalize(&uri.to_file_path().ok()?))
 }
 
@@ -81,6 +82,11 @@ mod tests {
         ] {
             assert_eq!(path(uri).as_ref(), Some(&expected), "{uri}");
         }
+    }
+
+    #[test]
+    fn a_drive_needs_no_slash() {
+        assert_eq!(path("file:///r%3A").unwrap(), path("file:///R:/").unwrap());
     }
 
     #[test]

@@ -205,16 +205,16 @@ fn parse(origin: &Origin) -> Result<Vec<Entry>, Error> {
 
 /// Writes all of the file or none of it, keeping its permissions and line ends.
 fn replace_file(file: &Path, text: &str) -> io::Result<()> {
-    let file = dunce::canonicalize(file).unwrap_or_else(|_| file.to_owned());
-    let folder = file.parent().unwrap_or(&file);
-    fs::create_dir_all(folder)?;
-    if fs::metadata(&file).is_ok_and(|metadata| metadata.permissions().readonly()) {
+    fs::create_dir_all(file.parent().unwrap_or(file))?;
+    if fs::metadata(file).is_ok_and(|metadata| metadata.permissions().readonly()) {
         return Err(io::Error::other("it is read-only; check it out first"));
     }
     // Creating it, rather than the temporary file alone, gives it the usual permissions.
-    let permissions = fs::File::options().append(true).create(true).open(&file)?.metadata()?;
+    let permissions = fs::File::options().append(true).create(true).open(file)?.metadata()?;
+    // This keeps a link whole, and is the form in which Windows takes a long path.
+    let file = fs::canonicalize(file)?;
     let ending = if fs::read(&file)?.contains(&b'\r') { "\r\n" } else { "\n" };
-    let mut temporary = tempfile::NamedTempFile::new_in(folder)?;
+    let mut temporary = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(&file))?;
     temporary.write_all(text.replace('\n', ending).as_bytes())?;
     temporary.as_file().set_permissions(permissions.permissions())?;
     temporary.persist(&file)?;

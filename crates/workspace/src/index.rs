@@ -11,6 +11,7 @@ use uelint_model::{Content, Inputs, Module, Project};
 use crate::cache::Cache;
 use crate::kind::Kind;
 use crate::parse::Parse;
+use crate::paths::is_outdated;
 use crate::progress::{OnProgress, ticker};
 use crate::root::Root;
 use crate::settings::Settings;
@@ -168,7 +169,11 @@ impl Index {
 
     fn reparse(&self, mut paths: Vec<Arc<Path>>, store: &Store) -> Vec<(Arc<Path>, Option<Parse>)> {
         paths.retain(|path| self.admits(path));
-        threads::for_files(paths.len(), || self.parse(paths, store, &Cache::default(), &|| {}))
+        let (renamed, paths): (Vec<_>, Vec<_>) = paths.into_iter().partition(|it| is_outdated(it));
+        let mut parses =
+            threads::for_files(paths.len(), || self.parse(paths, store, &Cache::default(), &|| {}));
+        parses.extend(renamed.into_iter().map(|path| (path, None)));
+        parses
     }
 
     fn parse(
@@ -180,6 +185,9 @@ impl Index {
     ) -> Vec<(Arc<Path>, Option<Parse>)> {
         let one = |path| {
             let parse = store.parse(&path, &self.settings.house, cache);
+            if matches!(parse, Some(Parse::Skipped(_))) && !store.holds(&path) {
+                self.mark_stale(path.clone());
+            }
             tick();
             (path, parse)
         };

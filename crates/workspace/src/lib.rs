@@ -19,6 +19,7 @@ mod patterns;
 mod policy;
 mod progress;
 mod report;
+mod respelling;
 mod root;
 mod selector;
 mod settings;

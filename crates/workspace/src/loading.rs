@@ -57,7 +57,7 @@ impl Workspace {
     /// Follows files and folders that were created, changed or deleted; a rename is both its paths.
     /// Returns whether findings may have changed.
     pub fn disk_changed(&self, paths: &[PathBuf]) -> bool {
-        let paths: Vec<Arc<Path>> = paths.iter().map(|path| normalize(path).into()).collect();
+        let paths = self.changed_keys(paths);
         let mut requests = self.requests.lock();
         paths.iter().for_each(|path| self.store.forget(path));
 

@@ -4,6 +4,8 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
+
 /// The absolute path with no `.` or `..` and, on Windows, an upper-case drive, backslashes and no
 /// `\\?\`. Links are not followed: findings are shown where the user sees the file.
 pub fn normalize(path: &Path) -> PathBuf {
@@ -18,7 +20,12 @@ pub fn normalize(path: &Path) -> PathBuf {
             _ => clean.push(component),
         }
     }
-    if cfg!(any(windows, target_os = "macos")) { in_stored_case(&clean) } else { clean }
+    if IGNORES_CASE { in_stored_case(&clean) } else { clean }
+}
+
+/// Whether a path that was normalized has since been renamed to another letter case.
+pub(crate) fn is_outdated(key: &Path) -> bool {
+    IGNORES_CASE && in_stored_case(key) != key
 }
 
 /// Editors send `c:`, `C:` and `/c:` for one drive. Elsewhere than Windows only the last is a path.
@@ -55,7 +62,11 @@ fn in_stored_case(path: &Path) -> PathBuf {
 }
 
 fn is_alike(a: &OsStr, b: &OsStr) -> bool {
-    a.to_string_lossy().to_lowercase() == b.to_string_lossy().to_lowercase()
+    folded(a) == folded(b)
+}
+
+pub(crate) fn folded(text: &OsStr) -> String {
+    text.to_string_lossy().to_lowercase()
 }
 
 /// `path` from `base`, with `/` separators on every platform.

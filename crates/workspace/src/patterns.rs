@@ -8,7 +8,7 @@ use toml::Spanned;
 use crate::Error;
 use crate::config::plain_path;
 use crate::error::Origin;
-use crate::paths::lower_name;
+use crate::paths::{lower_name, normalize, relative};
 
 /// Patterns as in a `.gitignore`, from the folder of `uelint.toml`, in any letter case.
 #[derive(Default)]
@@ -30,7 +30,7 @@ impl Patterns {
         for pattern in patterns {
             let line = plain_path(origin, setting, pattern)?;
             let (sign, line) = line.split_at(usize::from(line.starts_with('!')));
-            let line = if line.starts_with("./") { &line[1..] } else { line };
+            let line = anchored(line, origin.folder());
             builder
                 .add_line(None, &format!("{sign}{line}"))
                 .map_err(|cause| fault(pattern, cause))?;
@@ -52,6 +52,16 @@ impl Patterns {
                 patterns.matched_path_or_any_parents(inside, is_folder).is_ignore()
             })
         })
+    }
+}
+
+/// `./Source`, and a Windows path such as `C:/Game/Source`, as the pattern `/Source`.
+fn anchored(pattern: &str, folder: &Path) -> String {
+    let has_drive = cfg!(windows) && Path::new(pattern).is_absolute();
+    match pattern.strip_prefix("./") {
+        Some(rest) => format!("/{rest}"),
+        None if has_drive => format!("/{}", relative(&normalize(Path::new(pattern)), folder)),
+        None => pattern.to_owned(),
     }
 }
 

@@ -42,6 +42,20 @@ impl Store {
         self.open.remove(path);
     }
 
+    pub fn rename(&self, old: &Path, new: Arc<Path>) {
+        self.forget(old);
+        if let Some((_, mut document)) = self.open.remove(old) {
+            // A parse knows its path.
+            document.parse = None;
+            self.open.insert(new, document);
+        }
+    }
+
+    /// Whether the file's parse is kept. That of one which the system would not open is not.
+    pub fn holds(&self, path: &Path) -> bool {
+        self.open.contains_key(path) || self.saved.contains_key(path)
+    }
+
     /// Makes the next request for this file read the disk.
     pub fn forget(&self, path: &Path) {
         self.saved.remove(path);
@@ -98,6 +112,10 @@ impl Store {
                 cached.map_or_else(|| Parse::new(path, &text, house, &mut None), Parse::Source)
             }
             Err(error) if error.kind() == ErrorKind::NotFound => return None,
+            // Windows sends no word when the program that locked a file lets go.
+            Err(error) if error.raw_os_error().is_some() => {
+                return Some(Parse::Skipped(error.to_string()));
+            }
             Err(error) => Parse::Skipped(error.to_string()),
         };
         self.saved.insert(path.clone(), parse.clone());

@@ -136,16 +136,16 @@ impl Workspace {
 
     /// From now on this text stands for the file. Parsing waits until something asks about it.
     pub fn open(&self, path: &Path, text: &str) {
-        self.store.open(normalize(path).into(), text);
+        self.store.open(self.key(path), text);
     }
 
     /// Does nothing to a file that is not open.
     pub fn edit(&self, path: &Path, changes: &[Change]) {
-        self.store.edit(&normalize(path), changes);
+        self.store.edit(&self.key(path), changes);
     }
 
     pub fn close(&self, path: &Path) {
-        let path = Arc::from(normalize(path));
+        let path = self.key(path);
         self.store.close(&path);
         if let Some(index) = self.owner(&path) {
             index.mark_stale(path);
@@ -162,7 +162,7 @@ impl Workspace {
     /// The findings that [`Self::check`] gives in one file, at a cost that does not grow with the
     /// project. Until its project is loaded, the file is judged with its header or source alone.
     pub fn check_file(&self, path: &Path) -> Vec<Finding> {
-        let files = [Arc::from(normalize(path))];
+        let files = [self.key(path)];
         if self.owner(&files[0]).is_some() {
             return self.check_files(&files);
         }

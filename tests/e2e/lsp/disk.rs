@@ -16,6 +16,12 @@ pub fn editor_watches(params: &mut Value) {
     params["capabilities"]["workspace"]["didChangeWatchedFiles"] = support;
 }
 
+pub fn report_changes(editor: &mut Editor<'_>, paths: &[&str]) {
+    let changes: Vec<_> =
+        paths.iter().map(|it| json!({ "uri": editor.uri(it), "type": 2 })).collect();
+    editor.wire.notify("workspace/didChangeWatchedFiles", json!({ "changes": changes }));
+}
+
 /// Changes, creates, renames and deletes, telling `report` which paths an editor would name.
 fn follow_changes(
     sandbox: &Sandbox,
@@ -51,11 +57,7 @@ fn the_editors_watcher_is_used_where_there_is_one() {
     for kind in ["cpp", "ini", "uasset", "toml"] {
         assert!(registration["registerOptions"].to_string().contains(kind), "{registration}");
     }
-    follow_changes(&sandbox, &mut editor, |editor, paths| {
-        let changes: Vec<_> =
-            paths.iter().map(|it| json!({ "uri": editor.uri(it), "type": 2 })).collect();
-        editor.wire.notify("workspace/didChangeWatchedFiles", json!({ "changes": changes }));
-    });
+    follow_changes(&sandbox, &mut editor, report_changes);
 }
 
 #[test]

@@ -11,4 +11,6 @@ mod lifecycle;
 mod robustness;
 mod settings;
 mod text;
+#[cfg(windows)]
+mod windows;
 mod wire;

@@ -104,6 +104,14 @@ fn a_path_that_a_windows_user_may_give_is_explained() {
     sandbox.run(&["check", "Game.uproject"]).exits(0).says("name its folder");
 }
 
+#[cfg(windows)]
+#[test]
+fn a_pattern_may_start_with_its_drive() {
+    let sandbox = with_ban("", &[("Source/A.cpp", CALL), ("Source/Old/B.cpp", CALL)]);
+    configure(&sandbox, &format!("exclude = ['{}']", sandbox.path("Source").join("Old").display()));
+    assert_eq!(sandbox.findings(&[]), ["GAME-01 Source/A.cpp:1"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn links_are_followed_once_and_a_bad_one_costs_only_itself() {

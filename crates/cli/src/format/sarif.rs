@@ -10,6 +10,8 @@ use uelint_rules::{Finding, Fix, Level, Rule};
 use uelint_workspace::Report;
 use xxhash_rust::xxh3::xxh3_64;
 
+use url::Url;
+
 use crate::places::Places;
 
 const ESCAPED_IN_URI: &AsciiSet =
@@ -119,10 +121,10 @@ fn location(location: &Location, places: &Places) -> sarif::Location {
 
 fn artifact(path: &Path, places: &Places) -> sarif::ArtifactLocation {
     let path = places.path(path);
-    let encoded = utf8_percent_encode(&path, ESCAPED_IN_URI);
-    // A path stays absolute only when it is on another drive.
-    let scheme = if Path::new(&path).is_absolute() { "file:///" } else { "" };
-    sarif::ArtifactLocation::builder().uri(format!("{scheme}{encoded}")).build()
+    // A path stays absolute only when it is on another drive or share.
+    let relative = |()| utf8_percent_encode(&path, ESCAPED_IN_URI).to_string();
+    let uri = Url::from_file_path(&path).map_or_else(relative, String::from);
+    sarif::ArtifactLocation::builder().uri(uri).build()
 }
 
 fn region(location: &Location, places: &Places) -> sarif::Region {

@@ -98,7 +98,9 @@ impl Page<'_> {
     /// `label`, linked to a place. Hovering shows the code there.
     fn link(&self, place: &Place, label: Markup) -> Markup {
         let absolute = format!("{}/{}", self.report.root.trim_start_matches('/'), place.path);
-        let href = format!("file:///{}", utf8_percent_encode(&absolute, ESCAPED_IN_URL));
+        // The server of a network share is the address's host.
+        let scheme = if self.report.root.starts_with("//") { "file://" } else { "file:///" };
+        let href = format!("{scheme}{}", utf8_percent_encode(&absolute, ESCAPED_IN_URL));
         let code = place.code.iter().map(|code| format!("\n{code}"));
         let title: String = [with_line(&place.path, place)].into_iter().chain(code).collect();
         html! { a href=(href) data-path=(place.path) data-line=[place.line] title=(title) { (label) } }

@@ -111,6 +111,7 @@ impl Session {
 
     pub(crate) fn edit(&mut self, params: DidChangeTextDocumentParams) {
         let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
+        self.follow_rename(&uri);
         let Some(path) = uri::to_path(&uri) else {
             return self.editor.publish(uri, Vec::new(), Some(version));
         };
@@ -125,6 +126,7 @@ impl Session {
     }
 
     pub(crate) fn close(&mut self, uri: &Url) {
+        self.follow_rename(uri);
         let Some(path) = self.documents.find(uri) else { return };
         self.documents.open.remove(&path);
         self.workspace.close(&path);
@@ -158,6 +160,8 @@ impl Session {
 
     /// Something other than an edit may have changed any finding or hint.
     pub(crate) fn everything_changed(&mut self) {
+        let open = Vec::from_iter(self.documents.open.values().map(|it| it.uri.clone()));
+        open.iter().for_each(|uri| self.follow_rename(uri));
         self.hints_stale = true;
         self.invalidate();
     }
@@ -174,6 +178,17 @@ impl Session {
 
     pub(crate) fn warn(&self, message: &str) {
         self.editor.log(message);
+    }
+
+    /// A tab keeps its URI when its file is renamed to another letter case, and the file's path changes.
+    fn follow_rename(&mut self, uri: &Url) {
+        if let Some((old, new)) = self.documents.opened_as(uri).zip(uri::to_path(uri))
+            && old != new
+            && let Some(document) = self.documents.open.remove(&old)
+        {
+            self.shown.publish(&old, uri.clone(), None, Vec::new());
+            self.documents.open.insert(new, document);
+        }
     }
 
     fn belongs_elsewhere(&self, path: &Path) -> bool {

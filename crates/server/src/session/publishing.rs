@@ -88,13 +88,14 @@ impl Session {
         }
         let errors = self.workspace.errors();
         let faulty = errors.iter().filter_map(|error| Some(error.location()?.path.clone()));
-        let mut paths: BTreeSet<_> = self.shown.paths().cloned().chain(faulty).collect();
-        let mut assets = Vec::new();
-        if self.settings.report_closed_files {
-            paths.extend(self.workspace.files());
-            assets = self.workspace.assets();
-        }
-        self.schedule.sweep(&Vec::from_iter(paths), &assets);
+        let (files, assets) = match self.settings.report_closed_files {
+            true => (BTreeSet::from_iter(self.workspace.files()), self.workspace.assets()),
+            false => Default::default(),
+        };
+        // Files that are gone come first: an editor may take a new letter case for the old name.
+        let others: BTreeSet<_> = self.shown.paths().cloned().chain(faulty).collect();
+        let paths = Vec::from_iter(others.difference(&files).chain(&files).cloned());
+        self.schedule.sweep(&paths, &assets);
 
         let failures = self.failures.iter().map(|(_, failure)| failure.clone());
         self.shown.show_errors(errors.iter().map(ToString::to_string).chain(failures).collect());
