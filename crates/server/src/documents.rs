@@ -1,6 +1,6 @@
 //! What the editor has open, and what it calls each file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use tower_lsp::lsp_types::Url;
@@ -19,17 +19,27 @@ pub(crate) struct Document {
 pub(crate) struct Documents {
     pub open: BTreeMap<PathBuf, Document>,
     pub folders: Folders,
+    /// Tabs whose file has since been opened under another spelling.
+    superseded: BTreeSet<Url>,
 }
 
 impl Documents {
-    /// The path under which the document at `uri` was opened.
-    pub(crate) fn opened_as(&self, uri: &Url) -> Option<PathBuf> {
-        self.open.iter().find(|(_, document)| document.uri == *uri).map(|(path, _)| path.clone())
+    /// The path of the document that is open at `uri`, else of the file that `uri` names.
+    pub(crate) fn path_of(&self, uri: &Url) -> Option<PathBuf> {
+        let opened = self.open.iter().find(|(_, document)| document.uri == *uri);
+        opened.map(|(path, _)| path.clone()).or_else(|| uri::to_path(uri))
     }
 
-    /// The path of the open document that `uri` names.
-    pub(crate) fn find(&self, uri: &Url) -> Option<PathBuf> {
-        uri::to_path(uri).filter(|path| self.is_open(path))
+    pub(crate) fn add(&mut self, path: PathBuf, document: Document) {
+        let uri = document.uri.clone();
+        self.superseded.extend(self.open.insert(path, document).map(|earlier| earlier.uri));
+        self.superseded.retain(|earlier| *earlier != uri);
+    }
+
+    /// Gives the path of the document that closing `uri` ends, if it ends one.
+    pub(crate) fn remove(&mut self, uri: &Url) -> Option<PathBuf> {
+        let path = self.path_of(uri).filter(|_| !self.superseded.remove(uri))?;
+        self.open.remove(&path).map(|_| path)
     }
 
     pub(crate) fn is_open(&self, path: &Path) -> bool {

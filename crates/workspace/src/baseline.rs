@@ -212,7 +212,7 @@ fn replace_file(file: &Path, text: &str) -> io::Result<()> {
     // Creating it, rather than the temporary file alone, gives it the usual permissions.
     let permissions = fs::File::options().append(true).create(true).open(file)?.metadata()?;
     // This keeps a link whole, and is the form in which Windows takes a long path.
-    let file = fs::canonicalize(file)?;
+    let file = fs::canonicalize(file).unwrap_or_else(|_| file.to_owned());
     let ending = if fs::read(&file)?.contains(&b'\r') { "\r\n" } else { "\n" };
     let mut temporary = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(&file))?;
     temporary.write_all(text.replace('\n', ending).as_bytes())?;

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
+pub(crate) const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
 
 /// The absolute path with no `.` or `..` and, on Windows, an upper-case drive, backslashes and no
 /// `\\?\`. Links are not followed: findings are shown where the user sees the file.

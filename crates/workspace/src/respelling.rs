@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::paths::{folded, is_outdated};
+use crate::paths::{IGNORES_CASE, folded, is_outdated};
 use crate::{Workspace, normalize};
 
 impl Workspace {
@@ -23,14 +23,16 @@ impl Workspace {
     pub(crate) fn changed_keys(&self, paths: &[PathBuf]) -> Vec<Arc<Path>> {
         let mut keys: Vec<_> = paths.iter().map(|path| self.key(path)).collect();
         for index in self.indexes() {
-            let listed = Vec::from_iter(index.peek().files.keys().cloned());
-            keys.extend(outdated_among(listed.into_iter(), &keys));
+            keys.extend(outdated_among(index.peek().files.keys().cloned(), &keys));
         }
         keys
     }
 }
 
 fn outdated_among(known: impl Iterator<Item = Arc<Path>>, keys: &[Arc<Path>]) -> Vec<Arc<Path>> {
+    if !IGNORES_CASE {
+        return Vec::new();
+    }
     let wanted: HashSet<_> = keys.iter().map(|key| folded(key.as_os_str())).collect();
     known.filter(|path| wanted.contains(&folded(path.as_os_str())) && is_outdated(path)).collect()
 }

@@ -73,3 +73,31 @@ fn a_file_that_was_locked_is_read_at_the_next_edit() {
     editor.replace(SOURCE, "30", "31");
     editor.sees(SOURCE, "NA-04", 1);
 }
+
+#[test]
+fn a_tab_outlives_a_change_of_case_and_then_its_file() {
+    let sandbox = game();
+    let mut editor = Editor::ready_with(&sandbox, editor_watches);
+    editor.open(SOURCE);
+    editor.sees(SOURCE, "NA-02", 1);
+    lower_its_case(&sandbox);
+    editor.replace(SOURCE, EMPTY, CHECKED);
+    editor.sees(SOURCE, "NA-02", 0);
+    fs::remove_file(sandbox.path(LOWER)).unwrap();
+    editor.replace(SOURCE, CHECKED, EMPTY);
+    editor.sees(SOURCE, "NA-02", 1);
+}
+
+#[test]
+fn the_new_tab_may_open_before_the_old_one_closes() {
+    let sandbox = game();
+    let mut editor = Editor::ready_with(&sandbox, editor_watches);
+    editor.open(SOURCE);
+    editor.sees(SOURCE, "NA-02", 1);
+    lower_its_case(&sandbox);
+    editor.open(LOWER);
+    editor.sees(LOWER, "NA-02", 1);
+    editor.close(SOURCE);
+    editor.replace(LOWER, EMPTY, CHECKED);
+    editor.sees(LOWER, "NA-02", 0);
+}

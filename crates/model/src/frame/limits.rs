@@ -170,7 +170,7 @@ fn can_keep_holding<'a>(test: Node<'a>, site: Node<'a>) -> bool {
     {
         return true;
     }
-    if test.influences().iter().any(is_clock) {
+    if test.influences().iter().any(is_clock) || test.is_net_test() {
         return false;
     }
     // Code after an early exit is the usual case; code inside a branch may be the rare one.
@@ -198,16 +198,16 @@ fn is_clock(node: &Node<'_>) -> bool {
         || node.local().is_some_and(|local| local.is_static())
 }
 
-/// Whether `test` asks which machine this is, and no helper in it also compares numbers, reads a clock or changes state.
+/// Whether `test` asks which machine this is, with no lambda, and no helper that reads a clock or changes state.
 fn asks_only_machine(test: Node<'_>) -> bool {
-    let does_more = |node: Node<'_>| {
-        let is_order = matches!(node.name(), "<" | "<=" | ">" | ">=") && !node.is_net_test();
-        is_order || is_clock(&node) || node.as_write().is_some_and(|it| it.property().is_some())
+    let is_limit = |node: Node<'_>| {
+        is_clock(&node) || node.as_write().is_some_and(|it| it.property().is_some())
     };
-    let calls = test.origin().calls();
-    let mut helpers =
-        calls.filter_map(|it| it.called_lambda().or_else(|| it.callee()?.definition()));
-    test.is_net_test() && !helpers.any(|code| code.descendants().any(does_more))
+    let may_limit = |call: Node<'_>| {
+        let helpers = call.callee().into_iter().flat_map(|it| it.with_callees(2));
+        call.called_lambda().is_some() || helpers.flat_map(Function::nodes).any(is_limit)
+    };
+    test.is_net_test() && !test.origin().calls().any(may_limit)
 }
 
 fn is_snapshot(local: Node<'_>) -> bool {

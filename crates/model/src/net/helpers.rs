@@ -65,6 +65,8 @@ pub(super) fn can_be_helper(function: Function<'_>) -> bool {
 pub(crate) struct Meaning {
     pub(super) as_test: Option<Truth>,
     pub(super) verdicts: Option<Verdicts>,
+    /// Only a short helper is a mere test, so its callers must hear when it grows.
+    is_short: bool,
 }
 
 impl Meaning {
@@ -74,6 +76,7 @@ impl Meaning {
         let judge = || Meaning {
             as_test: gives_flag(helper).then(|| code_truth(root, depth)).flatten(),
             verdicts: Verdicts::of(helper, depth),
+            is_short: root.is_short(),
         };
         Some(helper.project.memos[root.file.id as usize].meaning(root.data.link, depth, judge))
     }

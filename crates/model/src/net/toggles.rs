@@ -101,10 +101,8 @@ impl Toggle {
 
     fn written_in(function: Function<'_>) -> Vec<Toggle> {
         let toggle = |node: Node<'_>| {
-            let (feature, on) = match setting(node) {
-                Some((feature, value)) => (feature, on_where(value)),
-                None => (Feature::Tick, activation(node)?),
-            };
+            let (feature, value) = setting(node)?;
+            let on = on_where(value);
             Some(Toggle {
                 feature,
                 is_in_constructor: function.is_constructor(),
@@ -119,21 +117,6 @@ impl Toggle {
 
 fn starts_play(function: Function<'_>) -> bool {
     function.is_set_up() || function.name() == "BeginPlay"
-}
-
-/// Where `node` leaves its own component active, and so ticking. `Deactivate` stops only a component
-/// that is active, but a Blueprint may have made it so.
-fn activation(node: Node<'_>) -> Option<Machines> {
-    let is_switch = node.is_call_to(&["Activate", "SetActive", "Deactivate", "DestroyComponent"])
-        && node.is_on_self()
-        && !node.is_super_call()
-        && node.callee().is_none_or(Function::overrides_external)
-        && node.class()?.is_a("UActorComponent");
-    match is_switch.then(|| node.name())? {
-        "Activate" => Some(node.gate().possible),
-        "SetActive" => node.argument(0).map(on_where),
-        _ => Some(Machines::NONE),
-    }
 }
 
 /// Whether the class's own code has a feature that `counts` off on every client, and on for the server.

@@ -1,4 +1,4 @@
-use uelint_model::{Function, Kind, Node, Property, Role, Rpc, Write, has_word};
+use uelint_model::{Function, Kind, Node, Property, Role, Rpc, Write, has_word, words};
 
 use crate::{Context, Finding, Level, Rule};
 
@@ -77,10 +77,12 @@ fn deciders(function: Function<'_>) -> Vec<Node<'_>> {
     found
 }
 
-/// Whether a tag says who the player is, which lag does not change.
+/// Whether a tag's first part says who the player is, which lag does not change.
 fn names_standing(tag: Node<'_>) -> bool {
-    let mut parts = tag.origin().descendants();
-    parts.any(|it| has_word(it.name(), &["Role", "Admin", "Team", "Faction"]))
+    let tag = tag.origin();
+    let name = tag.descendants().find(|it| it.kind() == Kind::Text).unwrap_or(tag).name();
+    let first = words(name).find(|word| !word.eq_ignore_ascii_case("Tag"));
+    first.is_some_and(|word| has_word(word, &["Role", "Admin", "Team", "Faction"]))
 }
 
 fn changes_in_play(property: Property<'_>) -> bool {

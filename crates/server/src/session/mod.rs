@@ -102,7 +102,8 @@ impl Session {
             return self.editor.publish(uri, Vec::new(), Some(version));
         };
         self.workspace.open(&path, &text);
-        self.documents.open.insert(path.clone(), Document { uri, version, was_skipped: false });
+        self.follow_renames();
+        self.documents.add(path.clone(), Document { uri, version, was_skipped: false });
         if self.belongs_elsewhere(&path) {
             self.load(path.clone());
         }
@@ -112,7 +113,7 @@ impl Session {
     pub(crate) fn edit(&mut self, params: DidChangeTextDocumentParams) {
         let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
         self.follow_rename(&uri);
-        let Some(path) = uri::to_path(&uri) else {
+        let Some(path) = self.documents.path_of(&uri) else {
             return self.editor.publish(uri, Vec::new(), Some(version));
         };
         let Some(document) = self.documents.open.get_mut(&path) else { return };
@@ -127,8 +128,7 @@ impl Session {
 
     pub(crate) fn close(&mut self, uri: &Url) {
         self.follow_rename(uri);
-        let Some(path) = self.documents.find(uri) else { return };
-        self.documents.open.remove(&path);
+        let Some(path) = self.documents.remove(uri) else { return };
         self.workspace.close(&path);
         self.publish_just_closed(&path);
         self.everything_changed();
@@ -160,8 +160,7 @@ impl Session {
 
     /// Something other than an edit may have changed any finding or hint.
     pub(crate) fn everything_changed(&mut self) {
-        let open = Vec::from_iter(self.documents.open.values().map(|it| it.uri.clone()));
-        open.iter().for_each(|uri| self.follow_rename(uri));
+        self.follow_renames();
         self.hints_stale = true;
         self.invalidate();
     }
@@ -180,10 +179,16 @@ impl Session {
         self.editor.log(message);
     }
 
+    fn follow_renames(&mut self) {
+        let open = Vec::from_iter(self.documents.open.values().map(|it| it.uri.clone()));
+        open.iter().for_each(|uri| self.follow_rename(uri));
+    }
+
     /// A tab keeps its URI when its file is renamed to another letter case, and the file's path changes.
     fn follow_rename(&mut self, uri: &Url) {
-        if let Some((old, new)) = self.documents.opened_as(uri).zip(uri::to_path(uri))
+        if let Some((old, new)) = self.documents.path_of(uri).zip(uri::to_path(uri))
             && old != new
+            && new.exists()
             && let Some(document) = self.documents.open.remove(&old)
         {
             self.shown.publish(&old, uri.clone(), None, Vec::new());

@@ -8,12 +8,12 @@ use uelint_model::Location;
 use uelint_rules::{Finding, Rule};
 
 use super::Session;
-use crate::{actions, hover, uri};
+use crate::{actions, hover};
 
 impl Session {
     pub(crate) fn hover(&self, params: &HoverParams) -> Option<Hover> {
         let at = &params.text_document_position_params;
-        let path = uri::to_path(&at.text_document.uri)?;
+        let path = self.documents.path_of(&at.text_document.uri)?;
         let mut findings = self.workspace.check_file(&path);
         let mut locator = self.locator();
         let offset = locator.offset(&path, at.position)?;
@@ -32,7 +32,10 @@ impl Session {
     }
 
     pub(crate) fn hints(&self, params: &InlayHintParams) -> Option<Vec<InlayHint>> {
-        let path = uri::to_path(&params.text_document.uri).filter(|_| self.settings.inlay_hints)?;
+        let path = self
+            .documents
+            .path_of(&params.text_document.uri)
+            .filter(|_| self.settings.inlay_hints)?;
         let hints = self.workspace.with_project(&path, |it| uelint_rules::hints(it, &path))?;
         let mut locator = self.locator();
         let hints = hints.into_iter().map(|hint| InlayHint {
@@ -54,7 +57,7 @@ impl Session {
         if params.context.only.as_ref().is_some_and(|kinds| !kinds.iter().any(wanted)) {
             return None;
         }
-        let path = uri::to_path(&params.text_document.uri)?;
+        let path = self.documents.path_of(&params.text_document.uri)?;
         let mut findings = self.findings_near(&path, params.range);
         // A closed file has no version to protect it, and news of a change on disk takes time.
         let closed = self.closed_files_edited_by(&findings);

@@ -329,8 +329,11 @@ fn quiet_behind_a_helper_that_asks_for_the_machine_and_for_the_time() {
     let due = "if (!IsLocallyControlled() || GetTimeSeconds() < Waited) return false; Waited += 2; return true;";
     let helper = |body: &str| format!("\nbool ATurret::MayAim() {{ {body} }}");
     check(&RULE, &(tick("if (MayAim()) ServerAim();") + &helper(due)));
-    let only_asks = helper("return IsLocallyControlled();");
+    let deeper = helper("return IsLocallyControlled() && IsDue();")
+        + "\nbool ATurret::IsDue() const { return GetTimeSeconds() > Waited; }";
+    check(&RULE, &(tick("if (!MayAim()) return; ServerAim();") + &deeper));
+    let only_asks = helper("return IsLocallyControlled() && Heat > 0;");
     check(&RULE, &(tick("if (MayAim()) ServerAim();") + WARNING + &only_asks));
-    let lambda = "auto IsDue = [&] { return HasAuthority() && GetTimeSeconds() > Waited; };";
+    let lambda = "auto IsDue = [&] { return HasAuthority() && Queue.Dequeue(Next); };";
     check(&RULE, &tick(&format!("{lambda} if (!IsDue()) ServerAim();")));
 }

@@ -166,6 +166,10 @@ fn tags_and_attributes() {
             "UAbilitySystemComponent* Abilities = Find(); return !Abilities->HasMatchingGameplayTag(Stunned);",
             "HasMatchingGameplayTag",
         ),
+        (
+            "UAbilitySystemComponent* Own = Find(); return !Own->GetTagCount(TAG_Cooldown_Role_Swap);",
+            "GetTagCount",
+        ),
         ("UVitals* Vitals = Find(); return Vitals->GetMana() >= 10;", "GetMana"),
     ] {
         check(&RULE, &format!("{}\n// ^ warning `{token}`{set}", validator(body)));

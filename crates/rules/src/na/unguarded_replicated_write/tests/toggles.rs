@@ -116,23 +116,3 @@ fn a_helper_of_begin_play_may_switch_the_tick() {
         turret(&(starting("", begin_play) + &helper + TICK + mark));
     }
 }
-
-#[test]
-fn a_component_that_clients_deactivate() {
-    for (start, mark) in [
-        ("if (!GetOwner()->HasAuthority()) Deactivate();", ""),
-        ("if (GetNetMode() == NM_Client) DestroyComponent();", ""),
-        ("SetActive(GetOwner()->HasAuthority());", ""),
-        ("SetComponentTickEnabled(GetOwner()->HasAuthority()); Activate(By, 2, 3);", ""),
-        ("if (!GetOwner()->HasAuthority()) Smoke->Deactivate();", WARNING),
-        ("if (!GetOwner()->HasAuthority()) Deactivate(); if (IsLit()) Activate();", WARNING),
-    ] {
-        turret(&format!(
-            "UCLASS() class UStove : public UActorComponent {{
-    UPROPERTY(Replicated) float Heat;
-    void Activate(AActor* By, int32 Fuel, int32 Pans);
-    void BeginPlay() override {{ {start} }}
-    void TickComponent(float Delta) override {{ Heat = Delta; }} }};{mark}"
-        ));
-    }
-}
