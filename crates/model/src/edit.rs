@@ -248,4 +248,23 @@ mod tests {
             assert_eq!(drop.runs_on().is_server_only(), is_server_only);
         }
     }
+
+    #[test]
+    fn a_tick_follows_a_helper_that_grows_past_a_mere_test() {
+        let boss = |work: &str| {
+            source(
+                "Boss.cpp",
+                &format!("bool AGun::IsBoss() {{ {work} return GetAuthGameMode(); }}"),
+            )
+        };
+        let header = "class AGun : public APawn { bool IsBoss(); void Tick(float) override {}
+            void BeginPlay() override { if (IsBoss()) return; SetActorTickEnabled(HasAuthority()); } };";
+        let sources = vec![boss(""), source("Gun.h", header)];
+        let mut project = Project::new(Inputs { sources, ..Inputs::default() });
+        for statements in [0, 40] {
+            project.replace_source(boss(&"Count = Count + Weight * 2;".repeat(statements)));
+            let tick = project.class("AGun").unwrap().function("Tick").unwrap();
+            assert_eq!(tick.runs_on().is_server_only(), statements == 0);
+        }
+    }
 }

@@ -18,6 +18,14 @@ fn lower_its_case(sandbox: &Sandbox) {
     fs::rename(sandbox.path("Aside"), sandbox.path(LOWER)).unwrap();
 }
 
+fn open_and_rename(sandbox: &Sandbox) -> Editor<'_> {
+    let mut editor = Editor::ready_with(sandbox, editor_watches);
+    editor.open(SOURCE);
+    editor.sees(SOURCE, "NA-02", 1);
+    lower_its_case(sandbox);
+    editor
+}
+
 #[test]
 fn a_closed_file_that_changes_case_leaves_no_twin() {
     let sandbox = game();
@@ -77,10 +85,7 @@ fn a_file_that_was_locked_is_read_at_the_next_edit() {
 #[test]
 fn a_tab_outlives_a_change_of_case_and_then_its_file() {
     let sandbox = game();
-    let mut editor = Editor::ready_with(&sandbox, editor_watches);
-    editor.open(SOURCE);
-    editor.sees(SOURCE, "NA-02", 1);
-    lower_its_case(&sandbox);
+    let mut editor = open_and_rename(&sandbox);
     editor.replace(SOURCE, EMPTY, CHECKED);
     editor.sees(SOURCE, "NA-02", 0);
     fs::remove_file(sandbox.path(LOWER)).unwrap();
@@ -91,10 +96,7 @@ fn a_tab_outlives_a_change_of_case_and_then_its_file() {
 #[test]
 fn the_new_tab_may_open_before_the_old_one_closes() {
     let sandbox = game();
-    let mut editor = Editor::ready_with(&sandbox, editor_watches);
-    editor.open(SOURCE);
-    editor.sees(SOURCE, "NA-02", 1);
-    lower_its_case(&sandbox);
+    let mut editor = open_and_rename(&sandbox);
     editor.open(LOWER);
     editor.sees(LOWER, "NA-02", 1);
     editor.close(SOURCE);
