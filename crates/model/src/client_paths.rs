@@ -72,6 +72,11 @@ impl<'a> Function<'a> {
         self.is_constructor() || ENGINE.set_up.contains(self.name())
     }
 
+    /// Whether this has run by the time that play starts: set-up, or `BeginPlay`.
+    pub fn runs_at_start(self) -> bool {
+        self.is_set_up() || self.name() == "BeginPlay"
+    }
+
     /// Whether the engine runs this as the object goes away.
     pub fn is_teardown(self) -> bool {
         self.name().starts_with('~') || ENGINE.teardown.contains(self.name())

@@ -202,7 +202,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn pass(&mut self, value: Node<'a>, call: Node<'a>, trail: &Trail<'a>) {
-        let position = call.arguments().take_while(|&argument| argument != value).count();
+        let Some(position) = value.argument_position() else { return };
         self.reach(value, Sink::Argument { call, position }, trail);
         if stores_argument(call, value) {
             self.write(value, call, trail);

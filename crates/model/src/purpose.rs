@@ -111,7 +111,7 @@ impl Class<'_> {
             };
             value.and_then(Node::as_bool) == Some(false) && node.conditions().is_empty()
         };
-        let starts = |it: &Function<'_>| it.is_set_up() || it.name() == "BeginPlay";
+        let starts = |it: &Function<'_>| it.runs_at_start();
         self.functions().filter(starts).flat_map(Function::nodes).any(stops)
     }
 

@@ -27,7 +27,7 @@ impl<'a> Node<'a> {
     }
 
     /// The lambda that this call runs: one written in its place, or kept in a local that never changes.
-    pub fn called_lambda(self) -> Option<Node<'a>> {
+    pub(crate) fn called_lambda(self) -> Option<Node<'a>> {
         let is_lambda = |code: &Node<'a>| self.kind() == Kind::Call && code.kind() == Kind::Lambda;
         match self.local() {
             Some(local) => local.value().filter(|it| is_lambda(it) && !local.is_reassigned()),

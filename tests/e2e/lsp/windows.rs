@@ -26,6 +26,16 @@ fn open_and_rename(sandbox: &Sandbox) -> Editor<'_> {
     editor
 }
 
+/// The same, with the empty validator mended in unsaved text.
+fn mend_and_rename(sandbox: &Sandbox) -> Editor<'_> {
+    let mut editor = Editor::ready_with(sandbox, editor_watches);
+    editor.open(SOURCE);
+    editor.replace(SOURCE, EMPTY, CHECKED);
+    editor.sees(SOURCE, "NA-02", 0);
+    lower_its_case(sandbox);
+    editor
+}
+
 #[test]
 fn a_closed_file_that_changes_case_leaves_no_twin() {
     let sandbox = game();
@@ -41,11 +51,7 @@ fn a_closed_file_that_changes_case_leaves_no_twin() {
 fn an_open_file_that_changes_case_keeps_its_tab() {
     for is_reported in [true, false] {
         let sandbox = game();
-        let mut editor = Editor::ready_with(&sandbox, editor_watches);
-        editor.open(SOURCE);
-        editor.replace(SOURCE, EMPTY, CHECKED);
-        editor.sees(SOURCE, "NA-02", 0);
-        lower_its_case(&sandbox);
+        let mut editor = mend_and_rename(&sandbox);
         if is_reported {
             report_changes(&mut editor, &[SOURCE, LOWER]);
         }
@@ -58,11 +64,7 @@ fn an_open_file_that_changes_case_keeps_its_tab() {
 #[test]
 fn unsaved_text_goes_with_a_tab_that_is_closed_under_its_old_name() {
     let sandbox = game();
-    let mut editor = Editor::ready_with(&sandbox, editor_watches);
-    editor.open(SOURCE);
-    editor.replace(SOURCE, EMPTY, CHECKED);
-    editor.sees(SOURCE, "NA-02", 0);
-    lower_its_case(&sandbox);
+    let mut editor = mend_and_rename(&sandbox);
     editor.close(SOURCE);
     editor.sees(LOWER, "NA-02", 1);
     editor.sees(SOURCE, "NA-04", 0);

@@ -8,9 +8,8 @@ use serde_sarif::sarif;
 use uelint_model::Location;
 use uelint_rules::{Finding, Fix, Level, Rule};
 use uelint_workspace::Report;
-use xxhash_rust::xxh3::xxh3_64;
-
 use url::Url;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::places::Places;
 

@@ -163,10 +163,10 @@ fn can_keep_holding<'a>(test: Node<'a>, site: Node<'a>) -> bool {
     }
     let is_zero_test = test.is_call_to(&["IsNearlyEqual"])
         && test.arguments().take(2).any(|it| it.as_number() == Some(0.0));
-    if asks_only_machine(test)
-        || test.is_existence_test()
+    if is_zero_test
         || test.is_call_to(LASTING)
-        || is_zero_test
+        || test.is_existence_test()
+        || asks_only_machine(test)
     {
         return true;
     }
@@ -252,7 +252,7 @@ fn is_latch(test: Node<'_>) -> bool {
 
 /// The members that a test depends on, through locals and helpers, each with where it is read.
 fn members_read(test: Node<'_>) -> Vec<(Property<'_>, Node<'_>)> {
-    if asks_only_machine(test) && test.kind() != Kind::Binary {
+    if test.kind() != Kind::Binary && asks_only_machine(test) {
         return Vec::new();
     }
     let nodes =

@@ -21,10 +21,9 @@ impl Seed {
     pub fn of<'a>(function: Function<'a>, levels: &Levels<'a>) -> Seed {
         let class =
             function.class().filter(|_| !function.is_static() && !function.is_constructor());
-        let home = class.and_then(|class| Home::of(class, DEPTH));
         let policy = class.and_then(execution_policy);
         // Every machine asks whether to create the object.
-        let home = home.filter(|_| !function.decides_home());
+        let home = class.filter(|_| !function.decides_home()).and_then(|it| Home::of(it, DEPTH));
         let limit = home.as_ref().map_or(Machines::ALL, |home| home.on);
         let at_home = home.and_then(|home| Some((Reach::exactly(home.on), home.why?)));
         let (reach, why) = specified(function)

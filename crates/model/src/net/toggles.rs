@@ -84,7 +84,7 @@ impl Toggle {
     /// Those in the function and, for one that starts play, what its own helpers switch off.
     pub fn all_in(function: Function<'_>) -> Vec<Toggle> {
         let mut toggles = Toggle::written_in(function);
-        if starts_play(function) && !function.is_constructor() {
+        if function.runs_at_start() && !function.is_constructor() {
             let own_calls = function.calls().filter(|it| it.is_on_self() && it.rpc().is_none());
             for (call, helper) in own_calls.filter_map(|it| Some((it, it.callee()?))) {
                 let lent = Toggle::written_in(helper).into_iter().filter(|it| !it.is_at_start);
@@ -106,17 +106,13 @@ impl Toggle {
             Some(Toggle {
                 feature,
                 is_in_constructor: function.is_constructor(),
-                is_at_start: starts_play(function),
+                is_at_start: function.runs_at_start(),
                 on,
                 off: sure_to_run(node).without(on),
             })
         };
         function.nodes().filter_map(toggle).collect()
     }
-}
-
-fn starts_play(function: Function<'_>) -> bool {
-    function.is_set_up() || function.name() == "BeginPlay"
 }
 
 /// Whether the class's own code has a feature that `counts` off on every client, and on for the server.

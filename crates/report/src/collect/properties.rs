@@ -92,9 +92,8 @@ fn source(control: Option<Control>, changes: &[Change<'_>]) -> Source {
 /// Whether a client makes this change of its own accord: not to set up or tear down its copy, and
 /// not to repeat what the server did.
 fn is_ahead_of_server(change: &Change<'_>) -> bool {
-    let follows_server = |it: Function<'_>| {
-        it.is_set_up() || it.name() == "BeginPlay" || it.is_teardown() || it.is_replay()
-    };
+    let follows_server =
+        |it: Function<'_>| it.runs_at_start() || it.is_teardown() || it.is_replay();
     let is_excused = |caller: Caller<'_>| {
         caller.link != Link::Input && follows_server(caller.function)
             || caller.site.waits_for_server_state()

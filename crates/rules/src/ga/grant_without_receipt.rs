@@ -48,8 +48,7 @@ pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
 fn finding(call: Node<'_>) -> Option<Finding> {
     let (grant, function) = (call.callee()?, call.function()?);
     // What an ability system gives itself as it starts lasts as long as it does.
-    let is_own_start = function.is_in("UAbilitySystemComponent")
-        && (function.is_set_up() || function.name() == "BeginPlay");
+    let is_own_start = function.is_in("UAbilitySystemComponent") && function.runs_at_start();
     // So does what an actor gives to its own, unless it outlasts rounds as a player state does.
     let is_own_actor = !function.is_in("AInfo") && function.class().is_some_and(has_its_own_system);
     // An overload that takes no handles leaves the choice to its callers.

@@ -116,8 +116,7 @@ fn mode_set_in(class: Class<'_>) -> Option<Node<'_>> {
 
 /// Whether an ability system's own class sets the mode after every constructor has run.
 fn sets_mode_as_it_starts(system: Class<'_>) -> bool {
-    let starts =
-        |it: &Function<'_>| !it.is_constructor() && (it.is_set_up() || it.name() == "BeginPlay");
+    let starts = |it: &Function<'_>| !it.is_constructor() && it.runs_at_start();
     let functions = system.lineage().flat_map(Class::functions).filter(starts);
     functions.flat_map(Function::calls).any(|it| it.name() == "SetReplicationMode")
 }

@@ -93,7 +93,7 @@ fn has_one_off_caller(stream: &EveryFrame<'_>) -> bool {
     let helpers = stream.chain.iter().rev().skip(1).filter_map(|site| site.function());
     let mut calls = helpers.flat_map(Function::callers).filter(|it| it.link == Link::Call);
     calls.any(|call| {
-        let is_start = call.function.is_set_up() || call.function.name() == "BeginPlay";
+        let is_start = call.function.runs_at_start();
         !is_start && !call.function.is_replay() && call.site.every_frame(Machines::ALL).is_none()
     })
 }

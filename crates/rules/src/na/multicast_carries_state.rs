@@ -239,9 +239,8 @@ fn restores_default(write: Write<'_>, member: Property<'_>) -> bool {
     };
     let is_clearing =
         |write: &Write<'_>| write.node.name() == "=" && write.value().is_some_and(is_empty);
-    let is_in_play = |write: &Write<'_>| {
-        write.node.function().is_some_and(|it| !it.is_set_up() && it.name() != "BeginPlay")
-    };
+    let is_in_play =
+        |write: &Write<'_>| write.node.function().is_some_and(|it| !it.runs_at_start());
     is_clearing(&write)
         && member.declaration().value().is_none_or(is_empty)
         && !member.may_be_preset()

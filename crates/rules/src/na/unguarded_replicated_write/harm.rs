@@ -150,8 +150,7 @@ pub(super) fn is_from_begin_play(path: &Evidence<'_>) -> bool {
 /// The writes of the same property that other functions make in play.
 pub(super) fn later_writes<'a>(found: &ReplicatedWrite<'a>) -> impl Iterator<Item = Node<'a>> {
     let own = found.write.node.root();
-    let is_in_play =
-        |function: Function<'_>| !function.is_set_up() && function.name() != "BeginPlay";
+    let is_in_play = |function: Function<'_>| !function.runs_at_start();
     let writes = found.property.writes().into_iter().map(|write| write.node);
     writes.filter(move |write| write.root() != own && write.function().is_some_and(is_in_play))
 }
