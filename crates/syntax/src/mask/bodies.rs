@@ -45,6 +45,7 @@ impl Masker<'_> {
 
     fn statement_token(&mut self, at: usize) -> usize {
         if !self.tokens.is_word(at) {
+            self.operator(at);
             return self.expression_token(at);
         }
         let word = self.tokens.text(at);
@@ -84,8 +85,23 @@ impl Masker<'_> {
             if next_is_statement && !self.is_list_item(at, last) {
                 self.append(last, b';');
             }
+        } else if let Some(close) = call_end.filter(|&close| self.is_bare_call(at, close)) {
+            self.append(close, b';');
         }
         self.expression_token(at)
+    }
+
+    /// A call with a line to itself and no semicolon. Only a macro compiles so, whatever its name looks like.
+    fn is_bare_call(&self, name: usize, close: usize) -> bool {
+        const KEYWORDS: [&str; 7] =
+            ["if", "for", "while", "switch", "catch", "constexpr", "decltype"];
+        let next = self.tokens.text(close + 1);
+        self.tokens.starts_line(name)
+            && self.tokens.starts_line(close + 1)
+            && self.starts_statement(name)
+            && !KEYWORDS.contains(&self.tokens.text(name))
+            && (self.tokens.is_word(close + 1) && !matches!(next, "and" | "or") || next == "}")
+            && !self.is_list_item(name, close)
     }
 
     /// `AGun* Gun(FindGun());`, which the grammar would take for a prototype.

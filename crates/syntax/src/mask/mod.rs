@@ -4,6 +4,7 @@
 
 mod bodies;
 mod declarations;
+mod operators;
 mod tokens;
 
 #[cfg(test)]

@@ -23,6 +23,41 @@ fn visible(text: &str) -> String {
 }
 
 #[test]
+fn operators_that_could_be_a_cast_or_a_template() {
+    for (written, masked) in [
+        ("Go((bLit) && Fuel)", "Go( bLit && Fuel)"),
+        ("Go((Speed()) * 2)", "Go( Speed() * 2)"),
+        ("Go(Slot < 0 || Slot >= Size)", "Go(Slot > 0 || Slot >= Size)"),
+    ] {
+        assert_eq!(
+            visible(&format!("void F() {{ {written}; }}")),
+            format!("void F() {{ {masked}; }}")
+        );
+    }
+    for kept in [
+        "Go((float) -Speed, (uint8*) &Byte)",
+        "Go(IsSet(bLit) && Fuel)",
+        "Go(Forward<FGem&&>(Gem), 1 << Bit || Fuel, Slot <= 0 || Fuel)",
+        "Go(Cast<AGem>(Hit) && Size > 0)",
+        "TChooseClass<bA && bB, FGem, FRock>::Result Item",
+        "std::conditional_t<bA || bB, FGem, FRock> Item",
+    ] {
+        let text = format!("void F() {{ {kept}; }}");
+        assert_eq!(visible(&text), text);
+    }
+}
+
+#[test]
+fn a_macro_in_any_case_with_no_semicolon() {
+    parses(
+        "void F()\n{\n\tgamecheck(Gun)\n\tint32 Rounds = 0;\n\tif (Gun)\n\t\tFire();\n\tGameLog_Error(1)\n}",
+    );
+    parses(
+        "void F()\n{\n\tTArray<FGem> Gems =\n\t{\n\t\tMakeGem(1)\n\t};\n\tdecltype(Gems)\n\tCopy;\n}",
+    );
+}
+
+#[test]
 fn reflected_class() {
     parses(
         r#"
