@@ -122,11 +122,13 @@ fn is_deliberate(caller: Caller<'_>) -> bool {
 fn is_late_set_up(call: Node<'_>) -> bool {
     let is_filled_first = |member: Property<'_>| {
         let mut writes = call.root().writes().filter(|it| it.property() == Some(member));
-        writes
-            .any(|it| it.node.precedes(call) && it.value().is_some_and(|v| v.kind() == Kind::Call))
+        writes.any(|it| {
+            it.node.precedes(call) && it.value().is_some_and(|v| v.origin().kind() == Kind::Call)
+        })
     };
-    let missing = call.conditions().into_iter().filter(|it| !it.holds).map(|it| it.test);
-    missing.filter(|it| it.is_existence_test()).filter_map(Node::property).any(is_filled_first)
+    let missing = call.conditions_through_helpers().filter(|it| !it.holds).map(|it| it.test);
+    let pointers = missing.filter(|it| it.is_existence_test()).map(Node::tested_pointer);
+    pointers.filter_map(Node::property).any(is_filled_first)
 }
 
 /// Whether the call is on an object that this machine made, or waits for state that only the server has.
@@ -201,10 +203,10 @@ impl Node<'_> {
         let is_state = |member: Property<'_>| {
             let is_in_play =
                 |write: &Write<'_>| write.node.function().is_some_and(|it| !it.is_set_up());
-            (matches!(member.ty().name(), "bool" | "uint8") || member.ty().enumerators().is_some())
+            (matches!(member.ty().name(), "bool" | "uint8") || member.ty().is_enum())
                 && member.writes().iter().any(is_in_play)
         };
-        let tests = self.conditions().into_iter().flat_map(|known| known.test.descendants());
+        let tests = self.conditions_through_helpers().flat_map(|known| known.test.descendants());
         self.ancestors().any(|around| around.kind() == Kind::Switch)
             || tests.filter_map(Node::property).any(is_state)
     }

@@ -78,6 +78,16 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// [`Node::implied_conditions`] without the flags that only name others.
+    pub fn simple_conditions(self, holds: bool) -> impl Iterator<Item = Condition<'a>> {
+        self.implied_conditions(holds).into_iter().filter(|it| it.test.named_test().is_none())
+    }
+
+    /// The pointer that this tests: `P` for `IsValid(P)`, for `P.IsValid()` and for `P` itself.
+    pub fn tested_pointer(self) -> Node<'a> {
+        self.children().next().filter(|_| self.is_call_to(&["IsValid"])).unwrap_or(self)
+    }
+
     /// Whether this declares a bool that starts afresh in each call and is no other's alias.
     pub(crate) fn is_local_flag(self) -> bool {
         self.kind() == Kind::Variable
@@ -116,16 +126,21 @@ impl<'a> Node<'a> {
                 (Kind::Binary, Role::Right) => {
                     tests.extend(parent.child(Role::Left).zip(parent.continues_on()));
                 }
-                (Kind::Block | Kind::Case, _) => {
+                (Kind::Block | Kind::Case, _) if child.list() == Some(parent) => {
                     parent
                         .statements()
-                        .take_while(|&earlier| earlier != child)
+                        .take_while(|earlier| earlier.precedes(self))
                         .for_each(|earlier| earlier.tests_passed(&mut tests));
                 }
                 _ => {}
             }
         }
         tests.into_iter().flat_map(|(test, holds)| test.implied_conditions(holds)).collect()
+    }
+
+    /// [`Node::conditions`], each followed by what it implies inside a helper that only returns a test.
+    pub fn conditions_through_helpers(self) -> impl Iterator<Item = Condition<'a>> {
+        self.conditions().into_iter().flat_map(Condition::with_helpers_tests)
     }
 
     /// The test of each `if` or `?:` that this is in an arm of, up to what holds `other` too.
@@ -180,8 +195,7 @@ impl<'a> Node<'a> {
 
     /// Whether the block or `case` that this stands directly in holds `other`, at any depth.
     pub(crate) fn shares_block_with(self, other: Node<'_>) -> bool {
-        let block = self.statement().and_then(Node::parent);
-        block.is_some_and(|it| matches!(it.kind(), Kind::Block | Kind::Case) && it.contains(other))
+        self.statement().and_then(Node::list).is_some_and(|it| it.contains(other))
     }
 
     /// The statements that can run after this node's own, in order, up to the first unconditional `return`.
@@ -190,8 +204,8 @@ impl<'a> Node<'a> {
         let mut found = Vec::new();
         let steps = std::iter::once(self).chain(self.ancestors()).zip(self.ancestors());
         for (child, parent) in steps.take_while(|(_, parent)| parent.kind() != Kind::Lambda) {
-            if matches!(parent.kind(), Kind::Block | Kind::Case) && child.kind() != Kind::Case {
-                for later in parent.statements().skip_while(|&earlier| earlier != child).skip(1) {
+            if child.list() == Some(parent) && child.kind() != Kind::Case {
+                for later in parent.statements().filter(|&later| self.precedes(later)) {
                     found.push(later);
                     if later.kind() == Kind::Return {
                         return found;
@@ -205,11 +219,31 @@ impl<'a> Node<'a> {
     }
 
     /// Whether this node helps to decide a branch: it lies in the test of an `if`, loop, `switch`, `?:` or assertion.
+    /// A local flag that is tested stands for its test.
     pub fn is_tested(self) -> bool {
+        let mut flags = self.ancestors().filter(|it| it.is_local_flag());
+        self.is_in_test() || flags.any(|flag| flag.uses().any(Node::is_in_test))
+    }
+
+    fn is_in_test(self) -> bool {
         let enclosing = std::iter::once(self).chain(self.ancestors());
         enclosing
             .take_while(|node| !node.kind().is_statement())
             .any(|node| node.role() == Role::Condition || node.asserted().is_some())
+    }
+
+    /// The `if` that is all this `if` holds, where neither has an `else`. Together they make one test.
+    pub fn inner_test(self) -> Option<Node<'a>> {
+        let is_plain = |it: &Node<'a>| it.kind() == Kind::If && it.child(Role::Else).is_none();
+        let mut inner = Some(self).filter(is_plain)?.child(Role::Then)?.statements();
+        inner.next().filter(|it| is_plain(it) && inner.next().is_none())
+    }
+
+    /// The statement that ends this code's way when no early exit is taken, even from an `else`.
+    pub fn last_statement(self) -> Option<Node<'a>> {
+        let last = self.statements().last()?;
+        let leaves = last.child(Role::Then).is_some_and(Node::always_exits);
+        last.child(Role::Else).filter(|_| leaves).map_or(Some(last), Node::last_statement)
     }
 
     /// Whether this call passes a literal that keeps its callee from getting to `site`.

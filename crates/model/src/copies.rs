@@ -50,11 +50,7 @@ impl<'a> Node<'a> {
             (Kind::Variable, _) => parent.uses().collect(),
             (Kind::Assign, Role::Right) => {
                 let Some(target) = parent.child(Role::Left) else { return Vec::new() };
-                let is_same = |node: &Node<'a>| {
-                    node.kind() == target.kind()
-                        && node.text() == target.text()
-                        && parent.precedes(*node)
-                };
+                let is_same = |node: &Node<'a>| parent.precedes(*node) && node.reads_as(target);
                 std::iter::once(target).chain(self.root().descendants().filter(is_same)).collect()
             }
             _ => Vec::new(),

@@ -98,14 +98,6 @@ impl<'a> File<'a> {
         self.facts().functions.iter().map(move |function| self.node(function.node))
     }
 
-    /// Whether `span` lies in a function that does not parse, as while it is being typed.
-    pub fn is_in_broken_function(self, span: Span) -> bool {
-        self.facts()
-            .functions
-            .iter()
-            .any(|function| function.has_errors && self.node(function.node).span().contains(span))
-    }
-
     pub fn nodes(self) -> impl Iterator<Item = Node<'a>> {
         (0..self.facts().nodes.len() as u32).map(move |id| self.node(id))
     }

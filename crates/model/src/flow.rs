@@ -60,6 +60,15 @@ impl<'a> Flow<'a> {
         }
     }
 
+    /// Whether `mention` names the parameter, or one of a helper that was handed the value.
+    pub fn is_parameter(&self, mention: Node<'a>) -> bool {
+        let handed = self.hops.iter().filter_map(|hop| match *hop {
+            Hop::Call { parameter, .. } => Some(parameter),
+            _ => None,
+        });
+        handed.chain([self.parameter]).any(|it| mention.local() == Some(it))
+    }
+
     /// The hops between the parameter and the sink, ready to show.
     pub fn steps(&self) -> Vec<Step> {
         let step = |hop: &Hop<'_>| {

@@ -2,7 +2,9 @@ use rustc_hash::FxHashSet;
 
 use crate::facts::{Flags, FunctionFact};
 use crate::index::{FactRef, FunctionData};
-use crate::{Access, Class, File, Kind, Location, Macro, Node, Project, Property, Role, Type};
+use crate::{
+    Access, Class, File, Kind, Link, Location, Macro, Node, Project, Property, Role, Type,
+};
 
 /// A function, joined across its declaration and definitions. `Fire_Implementation` is the body of `Fire`.
 #[derive(Clone, Copy)]
@@ -167,6 +169,15 @@ impl<'a> Function<'a> {
             found.extend(next);
         }
         found
+    }
+
+    /// Whether this function is `whole`, or a private step that only such functions call.
+    pub fn is_part_of(self, whole: impl Fn(Function<'a>) -> bool) -> bool {
+        let mut callers = self.all_callers().peekable();
+        let is_step = self.access() != Some(Access::Public)
+            && self.entry().is_none()
+            && callers.peek().is_some();
+        whole(self) || is_step && callers.all(|it| it.link == Link::Call && whole(it.function))
     }
 
     /// Unknown for a member whose class is not indexed. A free function that no header declares is private.

@@ -26,8 +26,8 @@ impl<'a> Write<'a> {
                 let sum = self.value()?;
                 let (left, right) = sum.operands()?;
                 match sum.name() {
-                    "+" | "-" if is_same_place(left, self.place) => (sum.name(), Some(right)),
-                    "+" if is_same_place(right, self.place) => ("+", Some(left)),
+                    "+" | "-" if left.reads_as(self.place) => (sum.name(), Some(right)),
+                    "+" if right.reads_as(self.place) => ("+", Some(left)),
                     _ => return None,
                 }
             }
@@ -40,11 +40,4 @@ impl<'a> Write<'a> {
     pub fn replaces_value(self) -> bool {
         self.node.name() == "=" && self.as_increment().is_none()
     }
-}
-
-fn is_same_place(one: Node<'_>, other: Node<'_>) -> bool {
-    let is_own_member =
-        |it: Node<'_>| matches!(it.kind(), Kind::Name | Kind::Member) && it.is_on_self();
-    one.text() == other.text()
-        || is_own_member(one) && is_own_member(other) && one.name() == other.name()
 }

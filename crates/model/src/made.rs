@@ -65,7 +65,7 @@ fn values_held(mention: Node<'_>) -> Vec<Node<'_>> {
     if local.is_none() && mention.property().is_none() {
         return Vec::new();
     }
-    let is_same = |place: Node<'_>| place.text() == mention.text() && place.local() == local;
+    let is_same = |place: Node<'_>| place.reads_as(mention) && place.local() == local;
     let assignments: Vec<_> = mention
         .root()
         .descendants()

@@ -156,11 +156,31 @@ impl<'a> Node<'a> {
         self.parent()?.arguments().position(|it| it == self)
     }
 
-    /// The statements of a block or case; for any other statement, itself.
+    /// The statements of a block or case, with those of a bare `{ }` in its place. For any other statement, itself.
     pub fn statements(self) -> impl Iterator<Item = Node<'a>> {
-        let is_list = matches!(self.kind(), Kind::Block | Kind::Case);
-        let inner = self.children().filter(move |child| is_list && child.role() != Role::Value);
-        inner.chain((!is_list).then_some(self))
+        let end = self.id + self.data.size;
+        let at = move |id: u32| (id < end).then(|| self.file.node(id));
+        let is_opened = move |node: &Node<'a>| node.is_scope() || *node == self && self.is_list();
+        let next = move |it: &Node<'a>| at(it.id + if is_opened(it) { 1 } else { it.data.size });
+        let is_label = move |node: &Node<'a>| *node != self && node.role() == Role::Value;
+        std::iter::successors(Some(self), next).filter(move |it| !is_opened(it) && !is_label(it))
+    }
+
+    /// Whether this is a block or a case.
+    pub fn is_list(self) -> bool {
+        matches!(self.kind(), Kind::Block | Kind::Case)
+    }
+
+    /// Whether this is a bare `{ }` among other statements, which runs whenever they do.
+    fn is_scope(self) -> bool {
+        self.kind() == Kind::Block
+            && self.role() == Role::Item
+            && self.parent().is_some_and(Node::is_list)
+    }
+
+    /// The block or case that has this among its [`Node::statements`].
+    pub fn list(self) -> Option<Node<'a>> {
+        self.ancestors().find(|it| !it.is_scope()).filter(|it| it.is_list())
     }
 
     /// The innermost statement that holds this node, or the node itself if it is one.
@@ -222,39 +242,6 @@ impl<'a> Node<'a> {
     /// Whether the receiver is reached through `->`.
     pub fn is_arrow(self) -> bool {
         self.data.flags.has(Flags::ARROW)
-    }
-
-    pub fn as_bool(self) -> Option<bool> {
-        (self.kind() == Kind::Bool).then(|| self.name() == "true")
-    }
-
-    /// The value of a numeric literal, or of arithmetic on literals.
-    pub fn as_number(self) -> Option<f64> {
-        let operands =
-            || Some((self.child(Role::Left)?.as_number()?, self.child(Role::Right)?.as_number()?));
-        match (self.kind(), self.name()) {
-            (Kind::Number, digits) => digits
-                .replace('\'', "")
-                .trim_end_matches(['f', 'F', 'u', 'U', 'l', 'L'])
-                .parse()
-                .ok(),
-            (Kind::Unary, "-") => self.value()?.as_number().map(|value| -value),
-            (Kind::Binary, "+") => operands().map(|(a, b)| a + b),
-            (Kind::Binary, "-") => operands().map(|(a, b)| a - b),
-            (Kind::Binary, "*") => operands().map(|(a, b)| a * b),
-            (Kind::Binary, "/") => operands().map(|(a, b)| a / b),
-            (Kind::Call, "Square") => self.argument(0)?.as_number().map(|value| value * value),
-            _ => None,
-        }
-    }
-
-    pub fn is_literal(self) -> bool {
-        matches!(self.kind(), Kind::Text | Kind::Bool | Kind::Null) || self.as_number().is_some()
-    }
-
-    /// Whether this is `nullptr`, `false` or zero.
-    pub fn is_blank(self) -> bool {
-        self.kind() == Kind::Null || self.as_bool() == Some(false) || self.as_number() == Some(0.0)
     }
 
     /// The type as written on a variable, parameter, function or cast.

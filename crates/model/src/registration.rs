@@ -183,11 +183,16 @@ fn may_handle(step: Node<'_>, property: &str) -> bool {
     }
     let mut bodies = step.project().defines(name).peekable();
     let is_unseen_list = step.kind() == Kind::Name && bodies.peek().is_none();
+    // A plugin's `REPLICATE_WITH_MAX(Health)` may make `MaxHealth` of its argument.
+    let is_unseen_wrapper = bodies.peek().is_none()
+        && !["DOREPLIFETIME", "DISABLE_", "RESET_"].iter().any(|it| name.starts_with(it))
+        && step.arguments().any(|it| it.kind() == Kind::Name && property.contains(it.name()));
     let builds_the_name = |body: &str| {
         body.contains("##") && body.contains("REPLIFETIME") || crate::has_identifier(body, property)
     };
     step.arguments().any(|argument| argument.name() == property)
-        || is_macro_name(name) && (is_unseen_list || bodies.any(builds_the_name))
+        || is_macro_name(name)
+            && (is_unseen_list || is_unseen_wrapper || bodies.any(builds_the_name))
 }
 
 impl<'a> Class<'a> {

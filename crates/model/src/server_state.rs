@@ -6,8 +6,11 @@ use crate::{Condition, Evidence, Function, Kind, Node, Property, Role, Write};
 impl Node<'_> {
     /// Whether this runs only once a plain member is set, and no client is known to set it.
     pub fn waits_for_server_state(self) -> bool {
-        self.conditions().into_iter().filter_map(needed_flag).any(is_set_by_no_client)
-            || self.needs_servers_member()
+        // Another object's answer is as often given by a Blueprint that drives it.
+        let (own, others): (Vec<_>, Vec<_>) =
+            self.conditions().into_iter().partition(|it| it.test.origin().is_on_self());
+        let tests = own.into_iter().flat_map(Condition::with_helpers_tests).chain(others);
+        tests.filter_map(needed_flag).any(is_set_by_no_client) || self.needs_servers_member()
     }
 
     /// Whether this runs only once a plain member is set, and the server alone is seen to set it.
@@ -25,9 +28,7 @@ impl Evidence<'_> {
 
 /// The flag or pointer that must be set.
 fn needed_flag(Condition { test, holds }: Condition<'_>) -> Option<Property<'_>> {
-    let is_wrapped = test.is_call_to(&["IsValid"]);
-    let flag = if is_wrapped { test.argument(0).or(test.object())? } else { test };
-    flag.property().filter(|_| holds)
+    test.tested_pointer().property().filter(|_| holds)
 }
 
 /// Whether nothing but the C++ gives a machine's copy of `member` its value.

@@ -11,13 +11,26 @@ pub struct Type<'a> {
     file: File<'a>,
 }
 
+/// `text` without the spaces and comments that it starts with.
+fn past_comments(mut text: &str) -> &str {
+    loop {
+        text = text.trim_ascii_start();
+        let end = match text.as_bytes() {
+            [b'/', b'*', ..] => "*/",
+            [b'/', b'/', ..] => "\n",
+            _ => return text,
+        };
+        text = text[2..].split_once(end).unwrap_or_default().1;
+    }
+}
+
 /// Splits off the unqualified name of the type that `text` starts with.
 fn split_name(mut text: &str) -> (&str, &str) {
     loop {
-        text = text.trim_ascii_start().trim_start_matches(':').trim_ascii_start();
+        text = past_comments(past_comments(text).trim_start_matches(':'));
         let ends_word = |byte: u8| byte.is_ascii() && !byte.is_ascii_alphanumeric() && byte != b'_';
         let (word, rest) = text.split_at(text.bytes().position(ends_word).unwrap_or(text.len()));
-        let rest = rest.trim_ascii_start();
+        let rest = past_comments(rest);
         if !rest.starts_with("::")
             && !matches!(word, "const" | "class" | "struct" | "enum" | "typename")
         {
@@ -113,6 +126,14 @@ impl<'a> Type<'a> {
 
     pub(crate) fn is_map(self) -> bool {
         matches!(self.name(), "TMap" | "TMultiMap" | "TSortedMap")
+    }
+
+    /// Whether this is an enum of the project, or is named as those of the engine and its plugins are.
+    pub fn is_enum(self) -> bool {
+        let is_named_so = matches!(self.name().as_bytes(), [b'E', b'A'..=b'Z', ..]);
+        self.enumerators().is_some()
+            || self.name() == "TEnumAsByte"
+            || is_named_so && self.class().is_none()
     }
 
     /// The enumerators, when this is an enum of the project.

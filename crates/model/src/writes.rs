@@ -130,55 +130,6 @@ fn pointee_path<'a>(pointer: Node<'a>, depth: u32, path: &mut Vec<(Property<'a>,
 }
 
 impl<'a> Node<'a> {
-    /// What a variable starts as. For a loop variable, the range that it is an element of.
-    pub fn initializer(self) -> Option<Node<'a>> {
-        let range = || self.parent().filter(|_| self.role() == Role::Init)?.child(Role::Range);
-        let value = self
-            .value()
-            .or_else(|| self.argument(0).filter(|_| self.argument(1).is_none()))
-            .or_else(range)?;
-        Some(if value.kind() == Kind::List && value.children().count() == 1 {
-            value.argument(0)?
-        } else {
-            value
-        })
-    }
-
-    /// Whether this mentions a parameter of its function.
-    pub fn names_parameter(self) -> bool {
-        self.local().is_some_and(|local| local.kind() == Kind::Parameter)
-    }
-
-    /// Whether this is the target of an assignment. The left side of a comparison or a sum has the same role.
-    pub fn is_assigned(self) -> bool {
-        self.role() == Role::Left && self.parent().is_some_and(|it| it.kind() == Kind::Assign)
-    }
-
-    /// For a local or parameter: whether it is assigned again, or its address is taken.
-    pub fn is_reassigned(self) -> bool {
-        self.uses().filter_map(|mention| mention.parent().map(|parent| (mention, parent))).any(
-            |(mention, parent)| match parent.kind() {
-                Kind::Assign => mention.role() == Role::Left,
-                Kind::Update => true,
-                Kind::Unary => parent.name() == "&",
-                _ => false,
-            },
-        )
-    }
-
-    /// What this expression stands for, looking through locals that never change.
-    pub fn origin(self) -> Node<'a> {
-        let step = |node: &Node<'a>| {
-            let local = node.local().filter(|local| {
-                node.kind() == Kind::Name
-                    && local.kind() == Kind::Variable
-                    && local.role() != Role::Init
-            })?;
-            local.initializer().filter(|_| !local.is_reassigned())
-        };
-        std::iter::successors(Some(self), step).take(DEPTH as usize * 2).last().unwrap_or(self)
-    }
-
     /// The write that this node makes. Of a swap's two, one that outlives the function.
     pub fn as_write(self) -> Option<Write<'a>> {
         self.write_within(DEPTH)

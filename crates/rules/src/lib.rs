@@ -19,6 +19,8 @@ mod rule;
 mod run;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;
 
 pub use catalogue::{catalogue, find};
 use context::Context;

@@ -3,7 +3,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use uelint_model::{File, Project};
+use uelint_model::{File, Function, Project};
 
 use crate::catalogue::{Entry, entries};
 use crate::{Context, Finding, Level, Rule};
@@ -47,8 +47,8 @@ fn run(entries: &[&Entry], context: &Context<'_>) -> Checked {
             *level = Level::Off;
         }
         context.covers(&location.path)
-            && !file.is_some_and(|file| file.is_in_broken_function(location.span))
     });
+    checked.findings.retain(|finding| !needs_broken_code(context.project, finding));
     checked.findings.sort_by(|a, b| {
         (&a.location, a.rule.id, &a.message).cmp(&(&b.location, b.rule.id, &b.message))
     });
@@ -56,6 +56,23 @@ fn run(entries: &[&Entry], context: &Context<'_>) -> Checked {
         a.location == b.location && a.rule.id == b.rule.id && a.message == b.message
     });
     checked
+}
+
+/// Whether code that does not parse may hold what would settle the finding.
+fn needs_broken_code(project: &Project, finding: &Finding) -> bool {
+    /// How many calls away a rule looks for a guard, a request or a limit.
+    const HELPERS: usize = 2;
+    let Some(file) = project.file(&finding.location.path) else { return false };
+    let span = finding.location.span;
+    let helpers = file.function_around(span).map(|it| it.with_callees(HELPERS));
+    // Advice often rests on there being no caller, or no reader.
+    let is_about_its_uses = || {
+        let name = finding.symbol.rsplit("::").next().unwrap_or_default();
+        finding.level != Level::Warning && project.is_named_in_broken_code(name)
+    };
+    file.is_in_broken_function(span)
+        || helpers.into_iter().flatten().any(Function::is_broken)
+        || is_about_its_uses()
 }
 
 #[cfg(test)]

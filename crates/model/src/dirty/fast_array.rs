@@ -81,7 +81,7 @@ impl<'a> Items<'a> {
         };
         let leaves_some = |write: &Write<'a>| {
             let is_all = |it: Node<'_>| {
-                it.text() == write.place.text() && it.parent().is_some_and(|it| it.name() != "-=")
+                it.reads_as(write.place) && it.parent().is_some_and(|it| it.name() != "-=")
             };
             write.as_increment().is_some_and(|step| {
                 !step.amount.and_then(Node::local).into_iter().flat_map(Node::sources).any(is_all)
@@ -139,8 +139,7 @@ fn may_remove<'a>(removal: Node<'a>, changed: Node<'a>) -> bool {
     let leaves = |it: Node<'a>| matches!(it.kind(), Kind::Return | Kind::Continue);
     let index = removal.argument(0).filter(|_| removal.name().starts_with("RemoveAt"));
     let is_removed = |item: &Node<'a>| {
-        item.kind() == Kind::Index
-            && item.children().last().map(Node::text) == index.map(Node::text)
+        item.kind() == Kind::Index && crate::read_alike(item.children().last(), index)
     };
     if removal.name() == "Pop" {
         return source(changed).is_call_to(&["Last", "Top"]);

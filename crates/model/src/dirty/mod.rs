@@ -60,7 +60,7 @@ trait Marking<'a> {
         // What is bound during set-up runs later.
         let counts = |caller: &Caller<'a>| caller.binder().is_some() || is_replicating(caller.site);
         function.entry().is_none()
-            && callers.peek().is_some()
+            && (callers.peek().is_some() || function.may_have_broken_caller())
             && callers.filter(counts).all(|caller| {
                 matches!(caller.link, Link::Call | Link::PossibleCall)
                     && (self.is_marked_nearby(caller.site, true)
@@ -78,10 +78,10 @@ trait Marking<'a> {
         let mut has_returned = false;
         for (child, parent) in std::iter::once(site).chain(site.ancestors()).zip(site.ancestors()) {
             let is_marked = match (parent.kind(), child.role()) {
-                (Kind::Block | Kind::Case, _) if child.kind() != Kind::Case => {
-                    let mut earlier = parent.statements().take_while(|&other| other != child);
+                _ if child.list() == Some(parent) && child.kind() != Kind::Case => {
+                    let mut earlier = parent.statements().take_while(|other| other.precedes(site));
                     let mut is_marked = earlier.any(|other| self.marks(other, true, DEPTH));
-                    for later in parent.statements().filter(|&other| child.precedes(other)) {
+                    for later in parent.statements().filter(|&other| site.precedes(other)) {
                         is_marked |= !has_returned && self.marks(later, false, DEPTH);
                         has_returned |= later.kind() == Kind::Return;
                     }
@@ -139,7 +139,11 @@ trait Marking<'a> {
                 let in_helper = || {
                     let helper = node.callee().or_else(|| node.timer_callback());
                     let (helper, deeper) = helper.zip(depth.checked_sub(1))?;
-                    Some(helper.definitions().any(|root| self.marks(root, false, deeper)))
+                    let mut bodies = helper.definitions();
+                    Some(
+                        depth == DEPTH && may_mark_unseen(node, helper)
+                            || bodies.any(|root| self.marks(root, false, deeper)),
+                    )
                 };
                 node.children().any(marks)
                     || in_helper() == Some(true) && !node.shuts_out_authority()
@@ -157,7 +161,7 @@ trait Marking<'a> {
 /// Whether `site` takes back an earlier change as its function gives up, which leaves what clients have.
 fn rolls_back(site: Node<'_>) -> bool {
     let Some(write) = site.as_write() else { return false };
-    let is_same = |place: Node<'_>| place.text() == write.place.text();
+    let is_same = |place: Node<'_>| place.reads_as(write.place);
     let restores = site.name() == "="
         && write.value().is_some_and(|it| it.local().is_some() && is_same(it.origin()));
     let takes_out = site.is_call_to(&["Pop", "RemoveAt", "Remove"]);
@@ -166,9 +170,8 @@ fn rolls_back(site: Node<'_>) -> bool {
     let is_undone = |earlier: Write<'_>| {
         let adds = ["Add", "Emplace", "Push"].iter().any(|it| earlier.node.name().starts_with(it));
         let steps = earlier.as_increment().zip(write.as_increment());
-        let steps_back = steps.is_some_and(|(a, b)| {
-            a.is_up != b.is_up && a.amount.map(Node::text) == b.amount.map(Node::text)
-        });
+        let steps_back =
+            steps.is_some_and(|(a, b)| a.is_up != b.is_up && crate::read_alike(a.amount, b.amount));
         is_same(earlier.place)
             && (earlier.node.shares_block_with(site) || takes_last)
             && earlier.node.precedes(site)
@@ -185,6 +188,14 @@ fn goes_to_a_pool(call: Node<'_>) -> bool {
         later.object().is_some_and(|pool| has_word(pool.name(), &["Pool"]))
             && later.arguments().any(|argument| argument.local() == Some(receiver))
     })
+}
+
+/// Whether `call` is made for its effect, on code that cannot be read.
+fn may_mark_unseen(call: Node<'_>, helper: Function<'_>) -> bool {
+    call.parent().is_some_and(|it| it.kind() == Kind::Statement)
+        && helper.is_unread()
+        && !helper.is_const()
+        && helper.rpc().is_none()
 }
 
 /// Whether this part of an `if` or a loop runs whichever way it goes.

@@ -153,7 +153,8 @@ impl<'a> Function<'a> {
                 let may_be_unplaced = self.class().is_some_and(|it| !it.has_known_ancestry())
                     && site.runs_on().is_unknown();
                 (site.runs_on().reaches_client() || may_be_unplaced)
-                    && (self.name() == "BeginPlay" || write.property.is_replication_switch())
+                    && (self.is_part_of(|it| it.name() == "BeginPlay")
+                        || write.property.is_replication_switch())
             };
             // An unseen struct may be a fast array, which marks itself.
             let may_mark_itself = || site.is_unseen_mutator_of(write.write.place);

@@ -70,7 +70,7 @@ pub(super) fn pace(site: Node<'_>) -> Pace<'_> {
 
 /// Whether the branch that holds `site` also turns the tick or timer off.
 fn stops_its_driver(site: Node<'_>) -> bool {
-    let block = site.ancestors().find(|node| node.kind() == Kind::Block);
+    let block = site.ancestors().find_map(Node::list);
     let mut statements = block.into_iter().flat_map(Node::statements);
     let stops = |call: Node<'_>| {
         call.is_call_to(STOPS) || call.is_call_to(&["Deactivate"]) && call.is_on_self()
@@ -222,7 +222,9 @@ fn compares_state(test: Node<'_>) -> bool {
         let axis = state.argument(0).filter(|_| state.is_call_to(&["Abs"]));
         is_enumerator && state.local().is_none()
             || axis.is_some_and(Node::names_parameter) && test.name() == exceeds
-            || constant.as_number() == Some(0.0) && ["!=", "==", exceeds].contains(&test.name())
+            || constant.as_number() == Some(0.0)
+                // An axis stays on either side of zero.
+                && (["!=", "==", exceeds].contains(&test.name()) || state.names_parameter())
     };
     compares(left, right, ">") || compares(right, left, "<")
 }

@@ -74,7 +74,8 @@ impl Meaning {
     pub(super) fn of(helper: Function<'_>, depth: u32) -> Option<&Meaning> {
         let root = helper.definition().filter(|_| can_be_helper(helper))?;
         let judge = || Meaning {
-            as_test: gives_flag(helper).then(|| code_truth(root, depth)).flatten(),
+            as_test: (gives_flag(helper).then(|| code_truth(root, depth)).flatten())
+                .or(helper.is_broken().then_some(Truth::UNREAD)),
             verdicts: Verdicts::of(helper, depth),
             is_short: root.is_short(),
         };

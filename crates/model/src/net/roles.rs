@@ -89,7 +89,7 @@ pub(super) fn case_filter(case: Node<'_>) -> Reach {
 pub(super) fn past_switch(switch: Node<'_>) -> Reach {
     let cases: Vec<_> = switch.child(Role::Body).into_iter().flat_map(Node::statements).collect();
     let returns = |at: usize| {
-        let code = cases[at..].iter().flat_map(|it| it.statements()).flat_map(Node::statements);
+        let code = cases[at..].iter().flat_map(|it| it.statements());
         let mut exits = code
             .filter(|it| it.always_exits() || it.descendants().any(|it| it.kind() == Kind::Break));
         exits.next().is_some_and(|it| it.kind() == Kind::Return)

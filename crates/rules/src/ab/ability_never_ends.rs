@@ -101,14 +101,13 @@ fn stranded(hook: Function<'_>) -> Option<Finding> {
 fn is_for_missing_system(exit: Node<'_>) -> bool {
     let branch = exit.ancestors().find(|node| node.kind() == Kind::If);
     let test = branch.and_then(|branch| branch.child(Role::Condition));
-    let is_always_there = |known: &Condition<'_>| {
-        let pointer = known.test.argument(0).filter(|_| known.test.name() == "IsValid");
-        let source = pointer.unwrap_or(known.test).origin().name();
+    let is_always_there = |known: Condition<'_>| {
+        let source = known.test.tested_pointer().origin().name();
         known.holds
             && (source == "ActorInfo"
                 || source.starts_with("GetAbilitySystemComponentFromActorInfo"))
     };
-    test.is_some_and(|test| test.implied_conditions(false).iter().all(is_always_there))
+    test.is_some_and(|test| test.simple_conditions(false).all(is_always_there))
 }
 
 /// Whether `CanActivateAbility` has just refused on the same test, so that this exit is never taken.
@@ -116,7 +115,7 @@ fn repeats_admission(exit: Node<'_>, class: Class<'_>) -> bool {
     let branch = exit.ancestors().find(|node| node.kind() == Kind::If);
     let Some(test) = branch.and_then(|branch| branch.child(Role::Condition)) else { return false };
     let is_same = |other: Node<'_>| {
-        other.descendants().map(Node::name).eq(test.descendants().map(Node::name))
+        other.origin().descendants().map(Node::name).eq(test.origin().descendants().map(Node::name))
     };
     let returns = class.function("CanActivateAbility").into_iter().flat_map(Function::returns);
     let refusals = returns.filter(|it| it.value().and_then(Node::as_bool) == Some(false));
@@ -168,6 +167,8 @@ fn passes_unsettled<'a>(statement: Node<'a>, exits: &mut Vec<Node<'a>>) -> bool 
             if splits_machines && !is_early_exit { then && otherwise } else { then || otherwise }
         }
         _ if settles(statement) => false,
+        // A `return` that closes the function is the same as running off its end.
+        Kind::Return if statement.list().is_some_and(|it| it.parent() == Some(it.root())) => true,
         Kind::Return => {
             exits.push(statement);
             false

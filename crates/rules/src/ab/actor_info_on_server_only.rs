@@ -33,7 +33,9 @@ fn finding(call: Node<'_>) -> Option<Finding> {
     let player = players_set_up_by(call).into_iter().find(|&player| {
         let set_ups = set_ups(player);
         let first = set_ups.iter().find(|&&other| players_set_up_by(other).contains(&player));
-        first == Some(&call) && set_ups.iter().all(|other| other.runs_on().is_server_only())
+        first == Some(&call)
+            && set_ups.iter().all(|other| other.runs_on().is_server_only())
+            && !may_be_set_up_unseen(player)
     })?;
     let (function, evidence) = (call.function()?, call.evidence(Machines::AUTHORITY)?);
     let is_fatal = !may_ask_its_pawn(call);
@@ -47,6 +49,14 @@ fn finding(call: Node<'_>) -> Option<Finding> {
     );
     let finding = Finding::new(&RULE, call.location(), function.qualified_name(), message);
     Some(finding.warning_if(is_fatal).because(&evidence))
+}
+
+/// Whether code that cannot be read may be the client's half.
+fn may_be_set_up_unseen(player: Class<'_>) -> bool {
+    let kin = player.lineage().chain(player.descendants());
+    let hooks = kin.flat_map(Class::functions).filter(|it| it.runs_on().reaches_client());
+    player.project().is_named_in_broken_code(INIT)
+        || hooks.flat_map(|it| it.with_callees(1)).any(Function::is_unread)
 }
 
 /// With no controller cached, later releases of Unreal 5 ask a pawn that owns the ability system whether it is local.

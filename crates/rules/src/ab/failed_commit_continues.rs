@@ -1,4 +1,4 @@
-use uelint_model::{Class, Kind, Node, Role, has_phrase, has_word, words};
+use uelint_model::{Class, Function, Kind, Node, Role, has_phrase, has_word, words};
 
 use crate::fix::{are_built_together, insert_after};
 use crate::{Context, Finding, Fix, Level, Rule, Safety};
@@ -104,7 +104,8 @@ fn work_after<'a>(statement: Node<'a>, commit: Node<'a>) -> Option<Node<'a>> {
         let is_query = (words(call.name())
             .next()
             .is_some_and(|it| ["Get", "Is", "Has", "Find"].contains(&it))
-            || call.is_call_to(&["Cast", "CastChecked", "RequestGameplayTag"]))
+            || call.is_call_to(&["Cast", "CastChecked", "RequestGameplayTag"])
+            || call.is_tested() && call.callee().is_some_and(Function::is_const))
             && call.parent().is_some_and(|parent| parent.kind() != Kind::Statement);
         !winds_down
             && !is_query

@@ -232,8 +232,7 @@ fn last_set_up<'a>(creation: Node<'a>, holder: Node<'a>) -> Option<Node<'a>> {
     };
     let last = bindings.last().copied().unwrap_or(creation);
     let statement = last.ancestors().find(|node| node.parent().is_some_and(is_scope))?;
-    let is_in_list =
-        statement.parent().is_some_and(|parent| matches!(parent.kind(), Kind::Block | Kind::Case));
+    let is_in_list = statement.parent().is_some_and(Node::is_list);
     (is_in_list && statement.kind().is_statement() && !statement.always_exits())
         .then_some(statement)
 }

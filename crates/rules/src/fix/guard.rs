@@ -156,7 +156,7 @@ fn early_return(function: Function<'_>, test: &Test) -> Option<Edit> {
     let body = function.body().filter(|_| function.definitions().count() == 1)?;
     let is_unconditional = |statement: Node<'_>| are_built_together(statement, body);
     let leading = body
-        .statements()
+        .children()
         .take_while(|&statement| is_super_statement(statement) && is_unconditional(statement))
         .last();
     let is_skipped = |call: &Node<'_>| leading.is_none_or(|leading| leading.precedes(*call));

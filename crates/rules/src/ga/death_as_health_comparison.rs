@@ -164,7 +164,7 @@ fn is_diagnostic(test: Node<'_>) -> bool {
 fn guards_arithmetic(test: Node<'_>, health: Node<'_>) -> bool {
     let divides = |node: Node<'_>| {
         node.name() == "/"
-            && node.child(Role::Right).is_some_and(|divisor| divisor.text() == health.text())
+            && node.child(Role::Right).is_some_and(|divisor| divisor.reads_as(health))
     };
     health.names_parameter() || test.root().descendants().any(divides)
 }

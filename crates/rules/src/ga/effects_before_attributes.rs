@@ -1,4 +1,4 @@
-use uelint_model::{Function, Link, Node, Project};
+use uelint_model::{Function, Link, Node, Project, read_alike};
 
 use crate::{Context, Finding, Level, Rule};
 
@@ -84,8 +84,8 @@ fn finding(grant: Function<'_>) -> Option<Finding> {
 fn does(call: Node<'_>, names: &[&str]) -> bool {
     let is_direct = |call: Node<'_>| {
         let removes = call.parent().is_some_and(|next| next.name().starts_with("Remove"));
-        let is_for_another = call.name().ends_with("ToTarget")
-            && call.argument(1).map(Node::text) != call.object().map(Node::text);
+        let is_for_another =
+            call.name().ends_with("ToTarget") && !read_alike(call.argument(1), call.object());
         call.is_call_to(names) && call.callee().is_none() && !removes && !is_for_another
     };
     // A parent's grant is complete in itself.
@@ -95,7 +95,7 @@ fn does(call: Node<'_>, names: &[&str]) -> bool {
 
 fn may_share_target(effect: Node<'_>, addition: Node<'_>) -> bool {
     let targets = effect.object().zip(addition.object());
-    targets.is_none_or(|(one, other)| one.origin().text() == other.origin().text())
+    targets.is_none_or(|(one, other)| one.origin().reads_as(other.origin()))
 }
 
 #[cfg(test)]

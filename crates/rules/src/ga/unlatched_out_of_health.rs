@@ -100,6 +100,8 @@ fn health_is_empty(known: Condition<'_>) -> Option<bool> {
 /// A test for exactly zero passes once at most, where the handler subtracts from health and never bounds it.
 fn falls_past_zero<'a>(test: Node<'a>, handler: Function<'a>) -> bool {
     let test = test.as_condition(true).test;
+    let test =
+        test.callee().and_then(Function::only_result).unwrap_or(test).as_condition(true).test;
     let Some(health) = test.as_health_test().and_then(|it| it.health.property()) else {
         return false;
     };
@@ -183,9 +185,14 @@ fn remembers(known: Condition<'_>) -> bool {
     }
 }
 
+fn branch_of(signal: Node<'_>) -> Option<Node<'_>> {
+    let statement = signal.statement()?;
+    statement.list().or(statement.parent())
+}
+
 /// Destroying the actor, unbinding the handler or refilling health leaves no second time.
 fn stops_further_changes(signal: Node<'_>) -> bool {
-    let branch = signal.statement().and_then(Node::parent);
+    let branch = branch_of(signal);
     let refills = |node: Node<'_>| {
         let is_health = |it: Node<'_>| names_health(it.name());
         let value = match node.kind() {
@@ -214,7 +221,7 @@ fn stops_further_changes(signal: Node<'_>) -> bool {
 
 /// A flag or tag set beside the signal may keep further damage away, where that cannot be seen.
 fn marks_death(signal: Node<'_>) -> bool {
-    let Some(branch) = signal.statement().and_then(Node::parent) else { return false };
+    let Some(branch) = branch_of(signal) else { return false };
     let is_consulted = |flag: Property<'_>| {
         flag.is_replicated()
             || flag

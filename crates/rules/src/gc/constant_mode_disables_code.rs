@@ -110,8 +110,7 @@ fn code_cut_off<'a>(mention: Node<'a>, value: Node<'a>) -> Option<Node<'a>> {
 }
 
 fn first_exit(arm: Node<'_>) -> Option<Node<'_>> {
-    let exit = arm.statements().find(|statement| statement.always_exits())?;
-    if exit.kind() == Kind::Block { first_exit(exit) } else { Some(exit) }
+    arm.statements().find(|statement| statement.always_exits())
 }
 
 /// The result of `test`, where the variable's value settles it.

@@ -93,9 +93,9 @@ fn undoes(removal: &CueCall<'_>, add: &CueCall<'_>) -> bool {
 fn is_tracked_by_ability(add: &CueCall<'_>) -> bool {
     let tracks = |call: Node<'_>| {
         call.object().is_some_and(|it| it.name() == "TrackedGameplayCues")
-            && call.arguments().any(|tag| {
-                add.engine_call.arguments().any(|it| it.origin().text() == tag.origin().text())
-            })
+            && call
+                .arguments()
+                .any(|tag| add.engine_call.arguments().any(|it| it.origin().reads_as(tag.origin())))
     };
     add.engine_call
         .function()

@@ -124,7 +124,7 @@ fn is_clamped_next(write: Write<'_>) -> bool {
     let mut later = write.node.following().into_iter().filter_map(|it| it.value()?.as_write());
     write.replaces_value()
         && later.any(|it| {
-            it.place.text() == write.place.text()
+            it.place.reads_as(write.place)
                 && it.value().is_some_and(|value| value.is_call_to(&["Clamp", "Min"]))
         })
 }
@@ -159,7 +159,7 @@ fn score_set_by(call: Node<'_>) -> Option<&'static str> {
 fn only_tests_funds(flow: &Flow<'_>) -> bool {
     let (Sink::Write(write), Some(check)) = (flow.sink, flow.check) else { return false };
     let mut tests = write.node.conditions().into_iter().map(|it| it.test);
-    let is_funds = |side: Node<'_>| side.text() == write.place.text();
+    let is_funds = |side: Node<'_>| side.reads_as(write.place);
     let is_about_price =
         |test: Node<'_>| test.descendants().any(|it| it.local() == Some(flow.parameter));
     has_word(flow.parameter.name(), &["Price", "Cost"])

@@ -66,19 +66,18 @@ fn only_steers(flow: &Flow<'_>) -> bool {
     let inputs = flow.value.influences();
     let calls = inputs.iter().filter(|it| it.is_call_to(&BOUNDED));
     let bounded: Vec<_> = calls.filter_map(|it| it.object()).flat_map(Node::influences).collect();
-    let mut sent = inputs.iter().filter(|it| it.local() == Some(flow.parameter)).peekable();
+    let mut sent = inputs.iter().filter(|&&it| flow.is_parameter(it)).peekable();
     sent.peek().is_some() && sent.all(|it| bounded.contains(it))
 }
 
 /// Whether the server traces for the client's target, and works the amount out from what it finds.
-fn is_scaled_by_own_trace(flow: &Flow<'_>, damage: Node<'_>) -> bool {
+fn is_scaled_by_own_trace<'a>(flow: &Flow<'a>, damage: Node<'a>) -> bool {
     let is_target = !matches!(flow.sink, Sink::Write(_)) && !flow.value.ty().is_some_and(is_number);
     let traces = |call: Node<'_>| {
         let reached = call.callee().map(|it| it.with_callees(2)).unwrap_or_default();
         reached.into_iter().flat_map(Function::calls).any(Node::is_trace)
     };
-    let takes_target =
-        |call: Node<'_>| call.arguments().any(|it| it.local() == Some(flow.parameter));
+    let takes_target = |call: Node<'a>| call.arguments().any(|it| flow.is_parameter(it));
     is_target
         && damage.influences_and_choices().into_iter().any(|it| takes_target(it) && traces(it))
 }

@@ -3,9 +3,9 @@ mod values;
 
 use std::cell::LazyCell;
 
-use uelint_model::{Class, Function, Kind, Node, Role, Rpc, Span, has_word, is_macro_name};
+use uelint_model::{Class, Function, Kind, Node, Role, Rpc, Span, has_word, is_macro_name, words};
 
-use self::usage::{DEPTH, is_acted_on, is_subscript, is_tested, replays_a_move};
+use self::usage::{is_acted_on, is_subscript, is_tested, replays_a_move};
 use self::values::can_be_impossible;
 use super::owner::clients_can_send;
 use crate::fix::{remove_declaration, replace};
@@ -50,7 +50,7 @@ pub(crate) fn describe(function: Function<'_>) -> Option<String> {
     let verdict = |(position, parameter): (usize, Node<'_>)| {
         let verdict = if empty.unchecked().any(|other| other == parameter) {
             "unchecked"
-        } else if empty.rpc.is_some_and(|rpc| is_tested(rpc, position, DEPTH)) {
+        } else if empty.rpc.is_some_and(|rpc| is_tested(rpc, position)) {
             "tested only in `_Implementation`"
         } else {
             "not checked by the validator"
@@ -99,11 +99,16 @@ impl<'a> EmptyValidator<'a> {
     }
 
     fn goes_to_clients(self) -> bool {
-        matches!(self.rpc.and_then(Function::rpc), Some(Rpc::Client | Rpc::Multicast))
+        match self.rpc.and_then(Function::rpc) {
+            Some(rpc) => rpc != Rpc::Server,
+            // With no header, only the name can tell.
+            None => matches!(words(self.validator.name()).next(), Some("Client" | "Multicast")),
+        }
     }
 
     fn is_sent_by_server(self) -> bool {
-        self.rpc.is_some_and(|rpc| rpc.rpc().is_some() && !clients_can_send(rpc))
+        self.goes_to_clients()
+            || self.rpc.is_some_and(|rpc| rpc.rpc().is_some() && !clients_can_send(rpc))
     }
 
     fn parameters(self) -> impl Iterator<Item = Node<'a>> {
@@ -119,7 +124,7 @@ impl<'a> EmptyValidator<'a> {
             rpc.is_some_and(|rpc| {
                 can_be_impossible(*parameter)
                     && is_acted_on(*parameter, 2)
-                    && !is_tested(rpc, *position, DEPTH)
+                    && !is_tested(rpc, *position)
             })
         };
         self.parameters().enumerate().filter(is_unchecked).map(|(_, parameter)| parameter)
@@ -185,7 +190,7 @@ impl<'a> EmptyValidator<'a> {
         let is_handled = |parameter: Node<'_>| {
             let position = parameter.parameter_position();
             self.rpc.zip(position).is_some_and(|(rpc, position)| {
-                is_tested(rpc, position, DEPTH) || is_sent_negative(rpc, position)
+                is_tested(rpc, position) || is_sent_negative(rpc, position)
             })
         };
         let check = |parameter: Node<'_>| {

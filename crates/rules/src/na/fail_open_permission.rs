@@ -95,7 +95,7 @@ fn finding(function: Function<'_>, exit: Node<'_>) -> Option<Finding> {
 
 /// A function that lists only what it forbids lets everything else through by design.
 fn allows_by_default(function: Function<'_>) -> bool {
-    let last = function.body().and_then(|body| body.statements().last());
+    let last = function.body().and_then(Node::last_statement);
     last.and_then(Node::value).and_then(Node::as_bool) == Some(true)
 }
 
@@ -115,6 +115,9 @@ fn own_tests(exit: Node<'_>) -> Vec<Condition<'_>> {
     let alternatives = test.implied_conditions(!holds).into_iter();
     let mut tests = test.implied_conditions(holds);
     tests.extend(alternatives.map(|it| Condition { holds: !it.holds, ..it }));
+    let is_joined =
+        |it: &Node<'_>| own_branch(*it).parent().and_then(Node::inner_test) == Some(*it);
+    tests.extend(choice.filter(is_joined).map(own_tests).unwrap_or_default());
     tests
 }
 
@@ -155,7 +158,7 @@ fn failed_case(exit: Node<'_>) -> Option<Node<'_>> {
 }
 
 fn missing_authority(Condition { test, holds }: Condition<'_>) -> Option<Node<'_>> {
-    let pointer = if test.name() == "IsValid" { test.argument(0)? } else { test };
+    let pointer = test.tested_pointer();
     let is_looked_up = pointer.origin().kind() != Kind::Name;
     (!holds && is_looked_up && AUTHORITIES.iter().any(|class| pointer.is_a(class)))
         .then_some(pointer)

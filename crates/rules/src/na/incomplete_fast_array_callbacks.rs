@@ -40,7 +40,7 @@ fn is_empty(callback: Function<'_>) -> bool {
 fn finding(class: Class<'_>) -> Option<Finding> {
     let declared = CALLBACKS.iter().filter_map(|&(name, what)| Some((class.function(name)?, what)));
     let (empty, working): (Vec<_>, Vec<_>) = declared.partition(|&(it, _)| is_empty(it));
-    let worker = working.first()?.0;
+    let worker = working.iter().find(|(it, _)| it.is_sound())?.0;
     let removal = class.find_function(REMOVE);
     let leak = working.iter().find_map(|&(it, _)| Some((it, leaked_cache(it)?)));
     if let Some((filler, cache)) =

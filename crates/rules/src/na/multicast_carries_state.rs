@@ -1,4 +1,6 @@
-use uelint_model::{Class, Function, Kind, Link, Machines, Node, Property, Rpc, Write, has_word};
+use uelint_model::{
+    Class, Function, Kind, Link, Machines, Node, Property, Rpc, Write, has_word, read_alike,
+};
 
 use crate::prose::list;
 use crate::{Context, Finding, Level, Rule};
@@ -193,9 +195,9 @@ fn lasting_change<'a>(node: Node<'a>, multicast: Function<'a>) -> Option<Change<
         // A helper that works on someone else's component is that actor's business.
         let is_own = is_direct || node.object().is_none_or(|it| is_own_part(it.origin()));
         let undoes = |later: Node<'_>| {
-            let [(on, value), (later_on, later_value)] = [node, later]
-                .map(|it| (it.object().map(Node::text), it.argument(0).map(Node::text)));
-            later.name() == node.name() && later_on == on && later_value != value
+            later.name() == node.name()
+                && read_alike(later.object(), node.object())
+                && !read_alike(later.argument(0), node.argument(0))
         };
         let lasts = !node.deferred_after().into_iter().any(undoes);
         return (is_own && lasts && sets_component(node))

@@ -115,7 +115,7 @@ fn is_foreseen(test: Node<'_>, guess: Node<'_>) -> bool {
         input.callee().is_none()
             && input.property().is_none_or(|it| it.has_specifier("EditDefaultsOnly"))
     };
-    guess.conditions().iter().any(|own| own.test.text() == test.text())
+    guess.conditions().iter().any(|own| own.test.origin().reads_as(test.origin()))
         && test.influences().into_iter().all(is_shared)
 }
 
@@ -169,7 +169,7 @@ fn can_refuse<'a>(Condition { test, .. }: Condition<'a>, property: Property<'a>)
 
 /// `if (Pace == NewPace) return; Pace = NewPace;` stops only what would change nothing.
 fn asks_if_changed(test: Node<'_>) -> bool {
-    let is_compared = |side: Node<'_>| test.children().any(|it| it.text() == side.text());
+    let is_compared = |side: Node<'_>| test.children().any(|it| it.reads_as(side));
     let later = test.root().writes().filter(|it| it.node.name() == "=" && test.precedes(it.node));
     let mut passed = later.filter(|it| it.value().is_some_and(Node::names_parameter));
     matches!(test.name(), "==" | "!=") && passed.any(|it| it.node.children().all(is_compared))

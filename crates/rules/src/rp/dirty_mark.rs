@@ -26,8 +26,8 @@ pub(super) fn markable_statement(change: Node<'_>) -> Option<Node<'_>> {
 
 /// The last of the neighbouring statements that go on with the same change.
 pub(super) fn end_of_run<'a>(first: Node<'a>, goes_on: impl Fn(Node<'a>) -> bool) -> Node<'a> {
-    let list = first.parent().filter(|parent| matches!(parent.kind(), Kind::Block | Kind::Case));
-    let later = list.into_iter().flat_map(Node::statements).filter(|&next| first.precedes(next));
+    let list = first.parent().filter(|parent| parent.is_list());
+    let later = list.into_iter().flat_map(Node::children).filter(|&next| first.precedes(next));
     let continues = |&next: &Node<'a>| {
         next.kind() == Kind::Statement && are_built_together(next, first) && goes_on(next)
     };

@@ -76,19 +76,19 @@ fn is_deliberate(call: Node<'_>) -> bool {
 fn stands_in_for_on_rep(call: Node<'_>) -> bool {
     let writes = call.function().into_iter().flat_map(Function::replicated_writes);
     let on_reps = writes.filter_map(|it| it.property.rep_notify());
-    on_reps.flat_map(Function::calls).any(|it| it.text() == call.text())
+    on_reps.flat_map(Function::calls).any(|it| it.reads_as(call))
 }
 
 /// Whether this runs only once a search for the right player has come to nothing.
 fn is_fallback(call: Node<'_>) -> bool {
     let was_sought = |local: Node<'_>| {
-        local.sources().any(|source| source.precedes(call) && source.kind() == Kind::Call)
+        local.sources().any(|source| source.precedes(call) && source.origin().kind() == Kind::Call)
     };
     let branch = call.ancestors().filter(|it| it.role() == Role::Then);
     let filled: Vec<_> = branch.flat_map(Node::writes).filter_map(|it| it.place.local()).collect();
     let failed = call.conditions().into_iter().filter(|it| !it.holds);
     failed
-        .filter_map(|it| it.test.local())
+        .filter_map(|it| it.test.tested_pointer().local())
         .any(|local| filled.contains(&local) && was_sought(local))
 }
 

@@ -96,8 +96,7 @@ fn mark(found: ReplicatedWrite<'_>, safety: Safety) -> Option<Fix> {
         && marks().any(|call| call.argument(0).is_some_and(|owner| owner.name() == "ThisClass"));
     let owner = if says_this_class { "ThisClass" } else { class.name() };
 
-    let is_same =
-        |(other, named): (_, Node<'_>)| other == property && named.text() == mention.text();
+    let is_same = |(other, named): (_, Node<'_>)| other == property && named.reads_as(mention);
     let last =
         end_of_run(statement, |next| next.writes().filter_map(Write::replicated).any(is_same));
     // The mark follows its pointer, which must still lead to the same object.

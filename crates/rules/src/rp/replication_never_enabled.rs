@@ -139,7 +139,7 @@ fn enable(class: Class<'_>, switch: &str) -> Option<Fix> {
                 && first.text().starts_with("Primary")
                 && are_built_together(*first, body)
         };
-        match body.statements().take_while(is_plain).last() {
+        match body.children().take_while(is_plain).last() {
             Some(tick_setting) => insert_after(tick_setting, switch),
             None => prepend_to_block(body, switch),
         }

@@ -66,8 +66,8 @@ fn has_arrived(function: Function<'_>) -> bool {
     let is_client_rpc = |it: Function<'_>| it.rpc() == Some(Rpc::Client);
     let mut callers = function.callers().peekable();
     is_client_rpc(function)
-        && callers.peek().is_some()
-        && callers.all(|it| is_client_rpc(it.function))
+        && (callers.peek().is_some() || function.may_have_broken_caller())
+        && callers.all(|it| it.function.is_part_of(is_client_rpc))
 }
 
 fn direct_call(call: Node<'_>) -> Option<Finding> {

@@ -178,10 +178,7 @@ fn mirrors_the_server(found: ReplicatedWrite<'_>, origin: Function<'_>) -> bool 
     };
     let is_passed_in =
         values.any(Node::names_parameter) || own.conditions().into_iter().any(is_verdict);
-    let is_repeated = |other: Node<'_>| {
-        !other.runs_on().is_client_only()
-            && other.text().split_whitespace().eq(own.text().split_whitespace())
-    };
+    let is_repeated = |other: Node<'_>| !other.runs_on().is_client_only() && other.reads_as(own);
     origin.rpc().is_some()
         && (is_passed_in || found.write.replaces_value() && found.property.is_predicted())
         || found.property.writes().iter().any(|other| is_repeated(other.node))

@@ -1,4 +1,4 @@
-use uelint_model::{Function, Machines, Node, Rpc};
+use uelint_model::{Function, Machines, Node, Rpc, read_alike};
 
 use crate::{Context, Finding, Level, Rule};
 
@@ -36,8 +36,7 @@ fn tests_ownership(call: Node<'_>) -> bool {
         ["HasLocalNetOwner", "HasNetOwner", "IsOwnedBy", "GetOwner", "GetNetConnection"];
     let conditions = call.conditions();
     let mut asked = conditions.iter().flat_map(|condition| condition.test.calls());
-    let receiver = |call: Node<'_>| call.object().map_or("this", Node::text).to_owned();
-    asked.any(|test| test.is_call_to(&TESTS) && receiver(test) == receiver(call))
+    asked.any(|test| test.is_call_to(&TESTS) && read_alike(test.object(), call.object()))
 }
 
 fn is_from_trace(call: Node<'_>) -> bool {

@@ -160,7 +160,7 @@ fn register(class: Class<'_>, function: Function<'_>, property: Property<'_>) ->
     };
     let always_runs =
         |statement: &Node<'_>| !function.returns().any(|exit| statement.contains(exit));
-    let anchor = body.statements().take_while(always_runs).filter(is_anchor).last();
+    let anchor = body.children().take_while(always_runs).filter(is_anchor).last();
 
     let says_this_class = class.registrations().any(|registration| {
         registration.call.argument(0).is_some_and(|owner| owner.name() == "ThisClass")

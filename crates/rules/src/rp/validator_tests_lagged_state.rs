@@ -62,7 +62,7 @@ pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
 fn deciders(function: Function<'_>) -> Vec<Node<'_>> {
     let by_macro = function.calls().filter(|call| call.name() == "RPC_VALIDATE");
     let mut found: Vec<_> = by_macro.filter_map(|call| call.argument(0)).collect();
-    let last = function.body().and_then(|body| body.statements().last());
+    let last = function.body().and_then(Node::last_statement);
     let refuses_last =
         last.filter(|it| it.kind() == Kind::Return).and_then(Node::value).and_then(Node::as_bool)
             == Some(false);
@@ -95,8 +95,12 @@ fn changes_in_play(property: Property<'_>) -> bool {
             || has_word(function.name(), &["Init", "Initialize", "Setup", "Login"])
     };
     let is_attribute = property.ty().is_a("FGameplayAttributeData");
-    let is_written =
-        || property.writes().iter().any(|write| !write.node.function().is_some_and(is_set_up));
+    let is_written = || {
+        property
+            .writes()
+            .iter()
+            .any(|write| !write.node.function().is_some_and(|it| it.is_part_of(is_set_up)))
+    };
     property.class().is_some() && !is_limit && !is_standing && (is_attribute || is_written())
 }
 
@@ -193,7 +197,7 @@ fn picks_what_to_match(pointer: Node<'_>) -> bool {
 fn checks_a_tally<'a>(test: Node<'a>, rpc: Function<'a>) -> bool {
     let added = |write: &Write<'a>| write.as_increment().filter(|it| it.is_up)?.amount;
     let adds_input = |write: &Write<'a>| {
-        write.node.function() == Some(rpc)
+        write.node.function().is_some_and(|it| it.is_part_of(|whole| whole == rpc))
             && added(write).is_some_and(|it| it.descendants().any(Node::names_parameter))
     };
     let mut members =
@@ -209,15 +213,16 @@ fn checks_a_tally<'a>(test: Node<'a>, rpc: Function<'a>) -> bool {
 fn lost_object(validator: Function<'_>) -> Option<(Node<'_>, String)> {
     // The client's own requests arrive in order, so it knows what they have cleared.
     let is_servers_doing = |function: Function<'_>| {
-        !function.is_outside_replication()
-            && (function.rpc().is_none() || function.is_called_only_by_server())
+        !function.is_part_of(|it| {
+            it.is_outside_replication() || it.rpc().is_some() && !it.is_called_only_by_server()
+        })
     };
     let clears = |write: Write<'_>| {
         write.value().is_some_and(|it| it.kind() == Kind::Null)
             && write.node.function().is_some_and(is_servers_doing)
     };
     requirements(validator).into_iter().find_map(|test| {
-        let pointer = if test.is_call_to(&["IsValid"]) { test.argument(0)? } else { test };
+        let pointer = test.tested_pointer();
         let member = pointer
             .property()
             .filter(|it| it.is_replicated() && it.writes().into_iter().any(clears))?;

@@ -107,7 +107,5 @@ fn is_asserted(node: Node<'_>) -> bool {
 fn is_tested(pointer: Node<'_>) -> bool {
     let tests = pointer.conditions().into_iter().map(|it| it.test);
     let mut tests = tests.filter(|&it| !is_asserted(it)).flat_map(Node::descendants);
-    tests.any(|it| {
-        Some(it) == pointer.local() || it.text() == pointer.text() && !it.is_dereferenced()
-    })
+    tests.any(|it| Some(it) == pointer.local() || it.reads_as(pointer) && !it.is_dereferenced())
 }

@@ -81,7 +81,7 @@ fn returns_a_leftover(function: Function<'_>) -> bool {
 fn returns_an_index(function: Function<'_>) -> bool {
     let is_index = |value: Node<'_>| {
         value.name() == "INDEX_NONE"
-            || value.text() == "-1"
+            || value.as_number() == Some(-1.0)
             || words(value.name()).last() == Some("Index")
             || value.is_call_to(&[
                 "Add",

@@ -5,7 +5,7 @@ use uelint_model::{Function, Kind, Node, Role, Rpc, has_word};
 use crate::na::owner::runs_for_clients;
 
 /// How many calls and locals a parameter is followed through.
-pub(super) const DEPTH: u32 = 4;
+const MOST_HANDOVERS: u32 = 4;
 
 /// Whether, in a shipping build, a parameter does more than go to a log, go back to its sender, or name what to take out of a container.
 pub(super) fn is_acted_on(parameter: Node<'_>, depth: u32) -> bool {
@@ -37,27 +37,35 @@ pub(super) fn is_acted_on(parameter: Node<'_>, depth: u32) -> bool {
 }
 
 /// Whether a parameter, or a local made from it, is compared, branched on or limited, here or in a callee.
-pub(super) fn is_tested(function: Function<'_>, position: usize, depth: u32) -> bool {
-    function
-        .parameters()
-        .nth(position)
-        .is_some_and(|parameter| is_variable_tested(parameter, depth))
+pub(super) fn is_tested(function: Function<'_>, position: usize) -> bool {
+    let mut variables = Vec::from_iter(function.parameters().nth(position));
+    let mut done = 0;
+    for _ in 0..=MOST_HANDOVERS {
+        let mentions = variables[done..].iter().flat_map(|it| it.uses());
+        // `if (Slots[Index].bFull)` has used the index before it tests anything.
+        let mentions: Vec<_> = mentions
+            .filter(|&it| !is_subscript(it) && !it.is_in_logging() && !it.is_assigned())
+            .collect();
+        if mentions.iter().any(|&it| it.is_tested() || expressions_around(it).any(may_limit)) {
+            return true;
+        }
+        done = variables.len();
+        for taker in mentions.into_iter().flat_map(expressions_around).flat_map(takers) {
+            variables.extend((!variables.contains(&taker)).then_some(taker));
+        }
+    }
+    false
 }
 
-fn is_variable_tested(variable: Node<'_>, depth: u32) -> bool {
-    variable.uses().any(|mention| is_mention_tested(mention, depth))
+/// The mention itself, then each expression that holds it.
+pub(super) fn expressions_around(mention: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    std::iter::once(mention).chain(mention.ancestors()).take_while(|it| !it.kind().is_statement())
 }
 
-fn is_mention_tested(mention: Node<'_>, depth: u32) -> bool {
-    let steps = std::iter::once(mention).chain(mention.ancestors());
-    let mut steps = steps.take_while(|node| !node.kind().is_statement());
-    let leads_to_test = |node: Node<'_>| {
-        limits(node) || depth.checked_sub(1).is_some_and(|deeper| is_tested_onwards(node, deeper))
-    };
-    // `if (Slots[Index].bFull)` has used the index before it tests anything.
-    !is_subscript(mention)
-        && !mention.is_in_logging()
-        && (mention.is_tested() || steps.any(leads_to_test))
+fn may_limit(value: Node<'_>) -> bool {
+    limits(value)
+        || value.kind() == Kind::Assign && is_member_tested_next(value)
+        || callees_given(value).any(Function::is_unread)
 }
 
 /// A comparison, a clamp, or the cutting of a string.
@@ -76,15 +84,17 @@ fn limits(node: Node<'_>) -> bool {
     }
 }
 
-/// Whether the local, loop variable, member or callee that takes `value` tests it.
-fn is_tested_onwards(value: Node<'_>, depth: u32) -> bool {
-    let sibling = |role| value.parent()?.child(role);
-    match (value.kind(), value.role()) {
-        (Kind::Variable, _) => is_variable_tested(value, depth),
-        (_, Role::Range) => sibling(Role::Init).is_some_and(|it| is_variable_tested(it, depth)),
-        (Kind::Assign, _) => is_member_tested_next(value),
-        _ => is_tested_by_callee(value, depth),
-    }
+/// The local, loop variable or callee's parameters that take `value`.
+fn takers(value: Node<'_>) -> Vec<Node<'_>> {
+    let local = match (value.kind(), value.role()) {
+        (Kind::Variable, _) => Some(value),
+        (_, Role::Range) => value.parent().and_then(|it| it.child(Role::Init)),
+        (Kind::Assign, _) => value.child(Role::Left).and_then(Node::local),
+        _ => None,
+    };
+    let position = value.argument_position();
+    let parameters = callees_given(value).filter_map(|it| it.parameters().nth(position?));
+    local.into_iter().chain(parameters).collect()
 }
 
 /// `Target = Sent; if (!IsTargetLegal()) return;`
@@ -99,12 +109,10 @@ fn is_member_tested_next(assignment: Node<'_>) -> bool {
     helpers.any(|helper| helper.nodes().any(|node| node.property() == Some(member)))
 }
 
-/// Whether the function that takes `argument`, or an override of it, tests the value.
-fn is_tested_by_callee(argument: Node<'_>, depth: u32) -> bool {
-    let callee = argument.parent().and_then(Node::callee);
-    callee.zip(argument.argument_position()).is_some_and(|(callee, position)| {
-        [callee].into_iter().chain(callee.overriders()).any(|it| is_tested(it, position, depth))
-    })
+/// The function that takes `argument`, and its overrides.
+fn callees_given(argument: Node<'_>) -> impl Iterator<Item = Function<'_>> {
+    let call = argument.parent().filter(|_| argument.role() == Role::Argument);
+    call.and_then(Node::callee).into_iter().flat_map(|it| [it].into_iter().chain(it.overriders()))
 }
 
 pub(super) fn is_subscript(mention: Node<'_>) -> bool {

@@ -2,7 +2,13 @@
 
 use uelint_model::{Class, Function, Kind, Node, Role, has_word, words};
 
-use super::usage::{DEPTH, is_subscript};
+use super::usage::{expressions_around, is_subscript};
+use crate::na::owner::runs_for_clients;
+
+/// How many calls and locals an index is followed through.
+const DEPTH: u32 = 4;
+/// How many setters a pointer is followed through.
+const SETTERS: u32 = 2;
 
 /// Any bool, colour, packed normal, rotator or random seed is legal, as is a short ID or an enum that indexes nothing.
 /// So is a packed angle or fraction. The engine ignores an ability's handle or a section's name that it does not find, and a credential is sent in order
@@ -16,8 +22,8 @@ pub(super) fn can_be_impossible(parameter: Node<'_>) -> bool {
         "int8" | "uint8" | "int16" | "uint16" => !parameter.uses().all(is_unpacked),
         "FGameplayAbilitySpecHandle" | "FPredictionKey" => false,
         "FName" if has_word(name, &["Section"]) => false,
-        _ if ty.enumerators().is_some() => is_an_index(parameter, DEPTH),
-        _ if parameter.is_pointer() => !parameter.uses().all(is_only_remembered),
+        _ if ty.is_enum() => is_an_index(parameter, DEPTH),
+        _ if parameter.is_pointer() => !is_only_remembered(parameter, SETTERS),
         _ if ty.class().is_some_and(packs_itself) => false,
         _ => !has_word(name, &["Token", "Password"]),
     }
@@ -58,14 +64,26 @@ fn picks_an_element(mention: Node<'_>, depth: u32) -> bool {
             }
         })
     };
-    let steps = std::iter::once(mention).chain(mention.ancestors());
-    let mut steps = steps.take_while(|it| !it.kind().is_statement());
-    steps.any(|it| is_subscript(it) || goes_on(it) == Some(true))
+    expressions_around(mention).any(|it| is_subscript(it) || goes_on(it) == Some(true))
 }
 
-/// Whether a pointer is just kept in a member of the RPC's own object. The engine has checked its class.
-fn is_only_remembered(mention: Node<'_>) -> bool {
-    let write = mention.parent().and_then(Node::as_write);
-    mention.is_in_logging()
-        || mention.role() == Role::Right && write.is_some_and(|it| it.is_on_self())
+/// Whether a pointer is just kept in a member of the RPC's own object, by a setter too. The engine has checked its class.
+fn is_only_remembered(pointer: Node<'_>, depth: u32) -> bool {
+    let is_kept_by_setter = |mention: Node<'_>| {
+        let setter =
+            mention.parent().filter(|it| it.is_on_self() && it.rpc().is_none())?.callee()?;
+        let parameter = setter.parameters().nth(mention.argument_position()?)?;
+        let is_certain = setter.is_sound() && setter.overriders().next().is_none();
+        Some(is_certain && is_only_remembered(parameter, depth.checked_sub(1)?))
+    };
+    pointer.uses().all(|mention| {
+        let write = mention.parent().and_then(Node::as_write);
+        mention.is_in_logging()
+            || !runs_for_clients(mention)
+            || mention.role() == Role::Right
+                && write.is_some_and(|it| {
+                    it.is_on_self() && (depth == SETTERS || it.place.is_on_self())
+                })
+            || is_kept_by_setter(mention) == Some(true)
+    })
 }

@@ -85,7 +85,7 @@ fn is_scratch(found: &ReplicatedWrite<'_>) -> bool {
 /// What is sent only once, each machine's tick has to move on for itself.
 fn simulates_from_first_value(found: &ReplicatedWrite<'_>) -> bool {
     found.property.registration().is_some_and(|it| it.condition() == Some("COND_InitialOnly"))
-        && found.write.node.function().is_some_and(Function::is_tick)
+        && found.write.node.function().is_some_and(|it| it.is_part_of(Function::is_tick))
 }
 
 /// A component's actor and the game state are the same object on every machine.
@@ -103,7 +103,7 @@ fn notes_frame_time(found: &ReplicatedWrite<'_>) -> bool {
     let node = found.write.node;
     node.name() == "="
         && has_word(found.property.name(), &["Frame", "Delta"])
-        && node.function().is_some_and(Function::is_tick)
+        && node.function().is_some_and(|it| it.is_part_of(Function::is_tick))
         && found.write.value().is_some_and(Node::names_parameter)
         && later_writes(found).next().is_none()
 }
@@ -192,7 +192,7 @@ fn is_fixed_at_start(found: &ReplicatedWrite<'_>) -> bool {
             || is_enumerator
             || node.kind() == Kind::Call && node.argument(0).is_some()
     };
-    found.write.node.root().name() == "BeginPlay"
+    found.write.node.function().is_some_and(|it| it.is_part_of(|whole| whole.name() == "BeginPlay"))
         && found.write.value().is_some_and(|value| value.descendants().all(is_constant))
         && !is_random(found)
         && later_writes(found).next().is_none()
@@ -205,9 +205,7 @@ fn is_random(found: &ReplicatedWrite<'_>) -> bool {
 /// `if (!IsValid(Target)) Target = nullptr;`
 fn only_clears_stale_pointer(found: &ReplicatedWrite<'_>) -> bool {
     let is_invalid = |Condition { test, holds }: Condition<'_>| {
-        !holds
-            && test.is_call_to(&["IsValid"])
-            && test.children().any(|it| it.property() == Some(found.property))
+        !holds && test.tested_pointer().property() == Some(found.property)
     };
     found.write.value().is_some_and(|value| value.kind() == Kind::Null)
         && found.write.node.conditions().into_iter().any(is_invalid)

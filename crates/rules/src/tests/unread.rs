@@ -1,0 +1,119 @@
+//! Code that is half typed, or not in the project, gives no finding elsewhere. Each table starts with a case that fires.
+
+use super::{EMPTY_VALIDATOR, PUSHED, each, levels};
+
+/// Leaves a bracket open, so that none of the body is read.
+const TYPING: &str = "if ( /* half-typed */";
+
+#[test]
+fn a_helper_that_may_guard_or_ask_the_server() {
+    let members = "bool IsDue(); void Cool() { Heat = 0; }";
+    let code = "void AForge::Tick(float Seconds) { if (IsDue()) Cool(); } bool AForge::IsDue() { PART return true; }";
+    each("NA-04", members, code, &[("", "warning"), (TYPING, "info")]);
+    let code =
+        "void AForge::Tick(float Seconds) { Heat = 0; Tell(); } void AForge::Tell() { PART }";
+    each("NA-04", "void Tell();", code, &[("", "warning"), (TYPING, "")]);
+}
+
+#[test]
+fn a_function_that_has_no_part_in_the_finding_leaves_it() {
+    let code = format!(
+        "void AForge::Tick(float Seconds) {{ Heat = 0; }} void AForge::Tell() {{ {TYPING} Heat = 1; }}"
+    );
+    assert_eq!(levels("NA-04", "void Tell();", &code), "warning");
+}
+
+#[test]
+fn a_helper_that_may_test_the_parameter() {
+    let code = format!(
+        "void AForge::ServerOrder_Implementation(int32 Count) {{ Order(Count); }} PART {EMPTY_VALIDATOR}"
+    );
+    each(
+        "NA-02",
+        "void Order(int32 Count);",
+        &code,
+        &[
+            ("void AForge::Order(int32 Count) { Ingots = Count; }", "warning"),
+            (&format!("void AForge::Order(int32 Count) {{ {TYPING} Ingots = Count; }}"), "info"),
+            ("", "info"),
+        ],
+    );
+}
+
+#[test]
+fn an_enum_of_the_engine_or_a_plugin() {
+    let code = "void AForge::ServerSet_Implementation(PART Mode) { Apply(Mode); }
+        bool AForge::ServerSet_Validate(PART Mode) { return true; }";
+    each(
+        "NA-02",
+        "UFUNCTION(Server, Reliable, WithValidation) void ServerSet(PART Mode);",
+        code,
+        &[("FMode", "warning"), ("EMovementMode", "info"), ("TEnumAsByte<EMovementMode>", "info")],
+    );
+}
+
+#[test]
+fn the_validator_of_a_client_rpc_with_no_header() {
+    let code = "void AAnvil::PART_Implementation(float Force) { Ring(Force); }
+        bool AAnvil::PART_Validate(float Force) { return true; }";
+    each(
+        "NA-02",
+        "",
+        code,
+        &[("ServerRing", "warning"), ("ClientRing", "info"), ("Multicast_Ring", "info")],
+    );
+}
+
+#[test]
+fn a_helper_or_a_caller_that_may_mark() {
+    let code =
+        format!("{PUSHED} void AForge::ServerPump_Implementation() {{ Ingots = 1; Changed(); }}");
+    each(
+        "RP-08",
+        "PART",
+        &code,
+        &[
+            ("void Changed() {}", "warning"),
+            ("UFUNCTION(BlueprintImplementableEvent) void Changed();", "warning"),
+            ("void Changed();", ""),
+        ],
+    );
+    let code = format!(
+        "{PUSHED} void AForge::Stock() {{ Ingots = 1; }} void AForge::ServerPump_Implementation() {{ PART Stock(); }}"
+    );
+    each("RP-08", "void Stock();", &code, &[("", "warning"), (TYPING, "")]);
+}
+
+#[test]
+fn a_macro_out_of_sight_that_may_build_a_name() {
+    let code = "void AForge::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const {
+        DOREPLIFETIME(AForge, Heat); DOREPLIFETIME(AForge, Health); PART; }";
+    each(
+        "RP-01",
+        "",
+        code,
+        &[("DOREPLIFETIME(AForge, Ingots)", "warning"), ("REPLICATE_WITH_MAX(Ingots)", "")],
+    );
+}
+
+#[test]
+fn a_reader_that_is_half_typed() {
+    let code =
+        "void AForge::BeginPlay() { Soot = 1; }\n//- Sweep.cpp\nvoid Sweep(AForge* Forge) { PART }";
+    let soot = |part: &str| {
+        levels("GA-06", "int32 Soot;", &code.replace("PART", part)).split_whitespace().count()
+    };
+    assert_eq!(soot(TYPING), soot(&format!("{TYPING} Forge->Soot")) + 1);
+}
+
+#[test]
+fn the_clients_half_of_an_ability_set_up() {
+    let members =
+        "void PossessedBy(AController* Controller) override; void OnRep_PlayerState() override;";
+    let code = "void AForge::PossessedBy(AController* Controller) { System->InitAbilityActorInfo(GetPlayerState(), this); } PART";
+    each("AB-01", members, &code.replace("PART", "void AForge::Tick(float S) {} void AForge::BeginPlay() {} void AForge::MulticastGlow_Implementation(bool b) {} PART"), &[
+        ("void AForge::OnRep_PlayerState() {}", "warning"),
+        (&format!("void AForge::OnRep_PlayerState() {{ {TYPING} }}"), ""),
+        ("", ""),
+    ]);
+}
