@@ -138,7 +138,7 @@ impl<'a> Function<'a> {
     pub fn is_called_only_by_server(self) -> bool {
         let mut callers = self.all_callers().peekable();
         !self.is_blueprint_callable()
-            && (callers.peek().is_some() || self.may_have_broken_caller())
+            && callers.peek().is_some()
             && callers.all(|it| !it.site.runs_on().possible.intersects(Machines::CLIENTS))
     }
 

@@ -190,12 +190,13 @@ impl<'a> Node<'a> {
 
     /// Whether this comes before `later` in a block that holds both, and in no branch of its own.
     pub fn always_precedes(self, later: Node<'_>) -> bool {
-        self.precedes(later) && self.shares_block_with(later)
+        self.precedes(later)
+            && self.statement().and_then(Node::list).is_some_and(|it| it.contains(later))
     }
 
     /// Whether the block or `case` that this stands directly in holds `other`, at any depth.
     pub(crate) fn shares_block_with(self, other: Node<'_>) -> bool {
-        self.statement().and_then(Node::list).is_some_and(|it| it.contains(other))
+        self.statement().and_then(Node::parent).is_some_and(|it| it.is_list() && it.contains(other))
     }
 
     /// The statements that can run after this node's own, in order, up to the first unconditional `return`.
@@ -207,7 +208,7 @@ impl<'a> Node<'a> {
             if child.list() == Some(parent) && child.kind() != Kind::Case {
                 for later in parent.statements().filter(|&later| self.precedes(later)) {
                     found.push(later);
-                    if later.kind() == Kind::Return {
+                    if later.ends_way_from(self) {
                         return found;
                     }
                 }
@@ -218,25 +219,17 @@ impl<'a> Node<'a> {
         found
     }
 
-    /// Whether this node helps to decide a branch: it lies in the test of an `if`, loop, `switch`, `?:` or assertion.
-    /// A local flag that is tested stands for its test.
-    pub fn is_tested(self) -> bool {
-        let mut flags = self.ancestors().filter(|it| it.is_local_flag());
-        self.is_in_test() || flags.any(|flag| flag.uses().any(Node::is_in_test))
+    /// Whether this is a `return` in a block around `site`. One in a scope of its own may be under `#if`.
+    pub(crate) fn ends_way_from(self, site: Node<'_>) -> bool {
+        self.kind() == Kind::Return && self.parent().is_some_and(|it| it.contains(site))
     }
 
-    fn is_in_test(self) -> bool {
+    /// Whether this node helps to decide a branch: it lies in the test of an `if`, loop, `switch`, `?:` or assertion.
+    pub fn is_tested(self) -> bool {
         let enclosing = std::iter::once(self).chain(self.ancestors());
         enclosing
             .take_while(|node| !node.kind().is_statement())
             .any(|node| node.role() == Role::Condition || node.asserted().is_some())
-    }
-
-    /// The `if` that is all this `if` holds, where neither has an `else`. Together they make one test.
-    pub fn inner_test(self) -> Option<Node<'a>> {
-        let is_plain = |it: &Node<'a>| it.kind() == Kind::If && it.child(Role::Else).is_none();
-        let mut inner = Some(self).filter(is_plain)?.child(Role::Then)?.statements();
-        inner.next().filter(|it| is_plain(it) && inner.next().is_none())
     }
 
     /// The statement that ends this code's way when no early exit is taken, even from an `else`.

@@ -24,7 +24,7 @@ impl Node<'_> {
     pub(crate) fn is_made_here(self) -> bool {
         self.is_new_object()
             || may_be_from_pool(self)
-            || self.uncast().property().is_some_and(holds_own_objects)
+            || self.uncast().property_read().is_some_and(holds_own_objects)
     }
 }
 

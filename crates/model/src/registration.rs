@@ -185,8 +185,10 @@ fn may_handle(step: Node<'_>, property: &str) -> bool {
     let is_unseen_list = step.kind() == Kind::Name && bodies.peek().is_none();
     // A plugin's `REPLICATE_WITH_MAX(Health)` may make `MaxHealth` of its argument.
     let is_unseen_wrapper = bodies.peek().is_none()
-        && !["DOREPLIFETIME", "DISABLE_", "RESET_"].iter().any(|it| name.starts_with(it))
-        && step.arguments().any(|it| it.kind() == Kind::Name && property.contains(it.name()));
+        && !step.is_logging()
+        && step
+            .argument(0)
+            .is_some_and(|it| it.kind() == Kind::Name && property.contains(it.name()));
     let builds_the_name = |body: &str| {
         body.contains("##") && body.contains("REPLIFETIME") || crate::has_identifier(body, property)
     };

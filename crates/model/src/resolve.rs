@@ -18,6 +18,13 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// [`Node::property`], or the member that a call of this object's plain getter gives.
+    pub fn property_read(self) -> Option<Property<'a>> {
+        let getter = || self.callee().filter(|_| self.kind() == Kind::Call && self.is_on_self());
+        let result = || getter()?.only_result().filter(|it| it.is_on_self());
+        self.property().or_else(|| result()?.property())
+    }
+
     /// The project's function that a call, or a name such as `&AGun::Fire`, refers to.
     pub fn callee(self) -> Option<Function<'a>> {
         match self.target() {

@@ -97,7 +97,6 @@ impl<'a> Class<'a> {
         ["GetNetConnection", "GetNetOwner"].iter().any(|name| self.find_function(name).is_some())
             || project.calls_named("SetOwner").any(is_set)
             || project.spawns().any(is_spawned)
-            || project.is_named_in_broken_code("SetOwner")
             || project
                 .content()
                 .children_of(self.name())

@@ -130,7 +130,8 @@ impl<'a> Type<'a> {
 
     /// Whether this is an enum of the project, or is named as those of the engine and its plugins are.
     pub fn is_enum(self) -> bool {
-        let is_named_so = matches!(self.name().as_bytes(), [b'E', b'A'..=b'Z', ..]);
+        let is_named_so =
+            matches!(self.name().as_bytes(), [b'E', b'A'..=b'Z', ..]) && !self.name().contains('_');
         self.enumerators().is_some()
             || self.name() == "TEnumAsByte"
             || is_named_so && self.class().is_none()

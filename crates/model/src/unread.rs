@@ -1,7 +1,7 @@
 //! Code that exists but cannot be read: a body that is half typed, or whose file is not in the project.
 //! What a rule finds missing may be there.
 
-use crate::{File, Function, Kind, Node, Project, Span, has_identifier};
+use crate::{Class, File, Function, Node, Span};
 
 impl<'a> File<'a> {
     /// The function that `span` lies in.
@@ -15,22 +15,12 @@ impl<'a> File<'a> {
         self.broken_functions().any(|root| root.span().contains(span))
     }
 
-    fn broken_functions(self) -> impl Iterator<Item = Node<'a>> {
+    /// The root of each function that did not parse in full.
+    pub fn broken_functions(self) -> impl Iterator<Item = Node<'a>> {
         let facts = self.facts();
         let may_have_some = facts.has_syntax_errors() || facts.skipped().is_some();
         let functions = if may_have_some { &facts.functions[..] } else { &[] };
         functions.iter().filter(|it| it.has_errors).map(move |it| self.node(it.node))
-    }
-}
-
-impl Project {
-    /// Whether the body of a function that does not parse has this word, and so may use what it names.
-    pub fn is_named_in_broken_code(&self, name: &str) -> bool {
-        let mut roots = self.files().flat_map(File::broken_functions);
-        roots.any(|root| {
-            let body = root.children().last().filter(|it| it.kind() == Kind::Block);
-            has_identifier(body.unwrap_or(root).text(), name)
-        })
     }
 }
 
@@ -40,20 +30,22 @@ impl Function<'_> {
         self.definition().is_some() && !self.is_sound()
     }
 
-    /// Whether a function that does not parse may call it.
-    pub fn may_have_broken_caller(self) -> bool {
-        self.project.is_named_in_broken_code(self.name())
-    }
-
-    /// Whether a call of this runs C++ that cannot be read.
+    /// Whether this runs C++ that cannot be read: it is broken, or only its class's header is here.
     pub fn is_unread(self) -> bool {
-        let may_have_no_body = || {
-            let is_interface = self.class().is_some_and(|it| it.name().starts_with('I'));
-            self.has_specifier("BlueprintImplementableEvent")
-                || self.is_constructor()
-                || is_interface
-                || self.overriders().next().is_some()
-        };
-        self.is_broken() || self.definition().is_none() && !may_have_no_body()
+        let lacks_code = |class: Class<'_>| !class.name().starts_with('I') && !class.has_its_code();
+        self.is_broken()
+            || self.definition().is_none()
+                && self.class().is_some_and(lacks_code)
+                && !self.has_specifier("BlueprintImplementableEvent")
+                && self.overriders().next().is_none()
+    }
+}
+
+impl Class<'_> {
+    /// False for a header without its .cpp.
+    pub fn has_its_code(self) -> bool {
+        let is_defined_elsewhere = |it: &Function<'_>| it.definition() != Some(it.declaration());
+        let mut declared = self.functions().filter(is_defined_elsewhere).peekable();
+        declared.peek().is_none() || declared.any(|function| function.definition().is_some())
     }
 }

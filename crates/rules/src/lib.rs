@@ -21,6 +21,7 @@ mod run;
 mod testing;
 #[cfg(test)]
 mod tests;
+mod withheld;
 
 pub use catalogue::{catalogue, find};
 use context::Context;

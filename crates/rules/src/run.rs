@@ -3,22 +3,24 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use uelint_model::{File, Function, Project};
+use uelint_model::{File, Project};
 
 use crate::catalogue::{Entry, entries};
-use crate::{Context, Finding, Level, Rule};
+use crate::{Context, Finding, Level, Rule, withheld};
 
 #[derive(Debug, Default)]
 pub struct Checked {
     /// Sorted by place, then rule.
     pub findings: Vec<Finding>,
+    /// What code that does not parse might settle. It is not shown, but what accepts it is still needed.
+    pub withheld: Vec<Finding>,
     /// A message for each rule that panicked.
     pub failures: Vec<String>,
 }
 
 /// Runs the built-in rules among `rules`. With `files`, gives exactly the findings that lie in
 /// them, at a cost that does not grow with the project, but for NA-08's search for a rewind,
-/// RP-04's and RP-11's for the project's RPCs, and RP-06's for classes like the one at fault.
+/// RP-04's and RP-11's for the project's RPCs, RP-06's for classes like the one at fault, and one look at each file for broken code.
 pub fn check(project: &Project, rules: &[&'static Rule], files: Option<&[Arc<Path>]>) -> Checked {
     let selected: Vec<&Entry> =
         entries().filter(|entry| rules.iter().any(|rule| rule.id == entry.rule.id)).collect();
@@ -47,32 +49,16 @@ fn run(entries: &[&Entry], context: &Context<'_>) -> Checked {
             *level = Level::Off;
         }
         context.covers(&location.path)
+            && !file.is_some_and(|file| file.is_in_broken_function(location.span))
     });
-    checked.findings.retain(|finding| !needs_broken_code(context.project, finding));
     checked.findings.sort_by(|a, b| {
         (&a.location, a.rule.id, &a.message).cmp(&(&b.location, b.rule.id, &b.message))
     });
     checked.findings.dedup_by(|a, b| {
         a.location == b.location && a.rule.id == b.rule.id && a.message == b.message
     });
+    checked.withheld = withheld::take(context.project, &mut checked.findings);
     checked
-}
-
-/// Whether code that does not parse may hold what would settle the finding.
-fn needs_broken_code(project: &Project, finding: &Finding) -> bool {
-    /// How many calls away a rule looks for a guard, a request or a limit.
-    const HELPERS: usize = 2;
-    let Some(file) = project.file(&finding.location.path) else { return false };
-    let span = finding.location.span;
-    let helpers = file.function_around(span).map(|it| it.with_callees(HELPERS));
-    // Advice often rests on there being no caller, or no reader.
-    let is_about_its_uses = || {
-        let name = finding.symbol.rsplit("::").next().unwrap_or_default();
-        finding.level != Level::Warning && project.is_named_in_broken_code(name)
-    };
-    file.is_in_broken_function(span)
-        || helpers.into_iter().flatten().any(Function::is_broken)
-        || is_about_its_uses()
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Tree};
 
 use crate::edits::{around_errors, difference, rewritten};
+use crate::mask::Doubt;
 use crate::{Masked, Span, mask};
 
 /// Code nested deeper than this is skipped, so that no walk of it can exhaust the stack.
@@ -20,7 +21,7 @@ pub enum ParseError {
 pub struct Parsed {
     tree: Tree,
     mask: Masked,
-    /// The tree and its text before anything that did not parse was hidden, if anything was.
+    /// The tree and its text before anything was hidden or rewritten for a second try, if anything was.
     first_attempt: Option<(Tree, Vec<u8>)>,
 }
 
@@ -41,6 +42,37 @@ impl Parsed {
     fn retry_without(&mut self, faulty: &[Span], deadline: Instant) -> Result<(), ParseError> {
         let old = self.mask.text.clone();
         faulty.iter().for_each(|&span| self.mask.hide(span));
+        self.retry(old, deadline)
+    }
+
+    /// Rewrites what the grammar took for a cast or a template. One mend can uncover the next.
+    fn settle_doubts(&mut self, deadline: Instant) -> Result<(), ParseError> {
+        const MOST_ROUNDS: usize = 4;
+        for _ in 0..MOST_ROUNDS {
+            let (root, text) = (self.tree.root_node(), &self.mask.text);
+            let misread =
+                Vec::from_iter(self.mask.doubts.extract_if(.., |it| is_misread(root, text, *it)));
+            if misread.is_empty() {
+                break;
+            }
+            let (old, text) = (self.mask.text.clone(), &mut self.mask.text);
+            for doubt in misread {
+                match doubt {
+                    Doubt::Group(group) => {
+                        text[group.start as usize] = b' ';
+                        text[group.end as usize - 1] = b' ';
+                    }
+                    // Both bind alike, and an operator's name is read from the original text.
+                    Doubt::Less(sign) => text[sign.start as usize] = b'>',
+                }
+            }
+            self.retry(old, deadline)?;
+        }
+        Ok(())
+    }
+
+    /// Parses again if the mask is no longer the `old` one.
+    fn retry(&mut self, old: Vec<u8>, deadline: Instant) -> Result<(), ParseError> {
         if old != self.mask.text {
             let tree = reparse(&self.tree, &old, &self.mask.text, deadline)?;
             self.first_attempt.get_or_insert((std::mem::replace(&mut self.tree, tree), old));
@@ -72,7 +104,22 @@ pub fn parse(text: &str, previous: Option<&Parsed>) -> Result<Parsed, ParseError
         parsed.mask.broken.extend(burst_bodies(parsed.tree.root_node(), &parsed.mask.bodies));
         parsed.retry_without(&parsed.mask.broken.clone(), deadline)?;
     }
+    parsed.settle_doubts(deadline)?;
     Ok(parsed)
+}
+
+fn is_misread(root: Node<'_>, text: &[u8], doubt: Doubt) -> bool {
+    let (Doubt::Group(span) | Doubt::Less(span)) = doubt;
+    let start = span.start as usize;
+    // The node that starts with the bracket or sign, and goes on past it.
+    let node =
+        root.descendant_for_byte_range(start, start + 2).filter(|it| it.start_byte() == start);
+    node.is_some_and(|it| match doubt {
+        Doubt::Group(_) => it.kind() == "cast_expression",
+        Doubt::Less(_) => {
+            it.kind() == "template_argument_list" && text.get(it.end_byte()) == Some(&b'=')
+        }
+    })
 }
 
 /// The tree that parsing `new` afresh would give, made with the help of the `tree` of `old`.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use uelint_model::Project;
-use uelint_rules::{Finding, Rule};
+use uelint_rules::{Checked, Finding, Rule};
 
 use crate::index::{Index, State};
 use crate::kind::Kind;
@@ -40,7 +40,7 @@ impl<'a> Check<'a> {
 
     /// What to show in these files, at a cost that does not grow with the project.
     pub fn files(&self, files: &[Arc<Path>]) -> Vec<Finding> {
-        let (mut findings, failures) = self.run(Some(files));
+        let Checked { mut findings, failures, .. } = self.run(Some(files));
         failures.iter().for_each(|failure| tracing::error!("{failure}"));
         if let Some(baseline) = &self.index.settings.baseline {
             baseline.take_accepted(&self.index.root, &mut findings);
@@ -50,21 +50,23 @@ impl<'a> Check<'a> {
 
     /// Everything at or below `paths`, with the baseline applied.
     pub fn report(&self, paths: &[PathBuf]) -> Report {
-        let mut report = self.report_without_baseline(paths);
+        let (mut report, withheld) = self.report_without_baseline(paths);
         if let Some(baseline) = &self.index.settings.baseline {
             let accepted = baseline.take_accepted(&self.index.root, &mut report.findings);
             report.baselined = accepted.len();
-            let examined = |rule: &str, path: &Path| self.examined(paths, rule, path);
+            let examined = |rule: &str, path: &Path| self.examined(paths, &withheld, rule, path);
             report.notes.extend(baseline.stale(&self.index.root, accepted, &examined));
             report.notes.extend(baseline.absence());
         }
         report
     }
 
-    pub fn report_without_baseline(&self, paths: &[PathBuf]) -> Report {
+    /// Also gives the findings that are withheld.
+    pub fn report_without_baseline(&self, paths: &[PathBuf]) -> (Report, Vec<Finding>) {
         let files =
             paths.iter().map(|path| Some(self.state.files.get_key_value(&**path)?.0.clone()));
-        let (mut findings, mut notes) = self.run(files.collect::<Option<Vec<_>>>().as_deref());
+        let Checked { mut findings, withheld, failures: mut notes } =
+            self.run(files.collect::<Option<Vec<_>>>().as_deref());
         findings.retain(|finding| is_within(&finding.location.path, paths));
 
         let content = self.state.content.as_deref();
@@ -80,7 +82,7 @@ impl<'a> Check<'a> {
         let skipped = skipped.chain(content.into_iter().flat_map(|content| content.skipped()));
         let skipped = skipped.map(|(path, why)| Skipped { path: path.clone(), reason: why.into() });
         let skipped = skipped.chain(self.index.unwalked.iter().cloned());
-        Report {
+        let report = Report {
             findings,
             files: sources().count(),
             files_with_syntax_errors: sources()
@@ -90,12 +92,20 @@ impl<'a> Check<'a> {
             skipped: skipped.filter(|skipped| is_within(&skipped.path, paths)).collect(),
             notes,
             baselined: 0,
-        }
+        };
+        (report, withheld)
     }
 
     /// Whether a run on `paths` would have found this rule's finding in this file, were it there.
-    pub fn examined(&self, paths: &[PathBuf], rule: &str, path: &Path) -> bool {
-        if !is_within(path, paths) || !self.index.covers(path) {
+    pub fn examined(
+        &self,
+        paths: &[PathBuf],
+        withheld: &[Finding],
+        rule: &str,
+        path: &Path,
+    ) -> bool {
+        let is_withheld = |it: &Finding| it.rule.answers_to(rule) && *it.location.path == *path;
+        if !is_within(path, paths) || !self.index.covers(path) || withheld.iter().any(is_withheld) {
             return false;
         }
         let Some(rule) = self.index.settings.rules.iter().find(|known| known.answers_to(rule))
@@ -104,7 +114,7 @@ impl<'a> Check<'a> {
             return self.policy.user.select.is_empty();
         };
         let is_readable = match self.state.files.get(path) {
-            Some(parse) => parse.skipped().is_none(),
+            Some(parse) => is_read_in_full(parse),
             None => !self.index.unwalked.iter().any(|folder| path.starts_with(&folder.path)),
         };
         is_readable && self.judges(rule, path)
@@ -132,8 +142,8 @@ impl<'a> Check<'a> {
         Some(format!("{} was not checked: {cause}", shown(path)))
     }
 
-    /// The findings in these files or in all, and a message for each rule that failed.
-    fn run(&self, files: Option<&[Arc<Path>]>) -> (Vec<Finding>, Vec<String>) {
+    /// Checks these files, or all.
+    fn run(&self, files: Option<&[Arc<Path>]>) -> Checked {
         let parses: Vec<_> = match files {
             Some(files) => {
                 files.iter().filter_map(|it| self.state.files.get_key_value(it)).collect()
@@ -141,7 +151,7 @@ impl<'a> Check<'a> {
             None => self.state.files.iter().collect(),
         };
         let rules: Vec<_> = uelint_rules::catalogue().filter(|it| self.policy.runs(it)).collect();
-        let (mut findings, failures) = threads::for_files(parses.len(), || {
+        let mut checked = threads::for_files(parses.len(), || {
             let mut checked = uelint_rules::check(self.project, &rules, files);
             for source in parses.iter().filter_map(|(_, parse)| parse.source()) {
                 match threads::contained(|| self.index.settings.house.check(self.project, source)) {
@@ -151,38 +161,42 @@ impl<'a> Check<'a> {
                     }
                 }
             }
-            (checked.findings, checked.failures)
+            checked
         });
-        self.suppress(&mut findings, &parses, self.is_whole && failures.is_empty());
-        findings.retain_mut(|finding| {
+        self.suppress(&mut checked, &parses);
+        checked.findings.retain_mut(|finding| {
             let path = &finding.location.path;
             let is_excluded = assets::is_asset(path) && self.index.excludes(path, false);
             let level = self.policy.level(finding).filter(|_| !is_excluded);
             level.map(|level| finding.level = level).is_some()
         });
-        (findings, failures)
+        checked
     }
 
     /// Drops the findings that comments allow, and adds those about the comments.
-    fn suppress(
-        &self,
-        findings: &mut Vec<Finding>,
-        files: &[(&Arc<Path>, &Parse)],
-        complete: bool,
-    ) {
+    fn suppress(&self, checked: &mut Checked, files: &[(&Arc<Path>, &Parse)]) {
+        let Checked { findings, withheld, failures } = checked;
+        let complete = self.is_whole && failures.is_empty();
         let found =
             files.iter().filter_map(|&(path, it)| Some((path, (Suppressions::of(path, it)?, it))));
         let mut by_file: HashMap<_, _> = found.collect();
-        findings.retain(|finding| {
-            !by_file.get_mut(&finding.location.path).is_some_and(|(file, _)| file.allow(finding))
-        });
+        for list in [&mut *findings, withheld] {
+            list.retain(|finding| {
+                !by_file
+                    .get_mut(&finding.location.path)
+                    .is_some_and(|(file, _)| file.allow(finding))
+            });
+        }
         for (path, (suppressions, parse)) in by_file {
-            let is_broken = parse.source().is_some_and(|it| it.file.facts.has_syntax_errors());
-            let was_read = complete && !is_broken && parse.skipped().is_none();
+            let was_read = complete && is_read_in_full(parse);
             let judged = |rule: &Rule| was_read && self.judges(rule, path);
             findings.extend(suppressions.faults(&self.index.settings.rules, judged));
         }
     }
+}
+
+fn is_read_in_full(parse: &Parse) -> bool {
+    parse.skipped().is_none() && !parse.source().is_some_and(|it| it.file.facts.has_syntax_errors())
 }
 
 fn is_within(path: &Path, paths: &[PathBuf]) -> bool {

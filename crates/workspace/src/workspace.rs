@@ -196,8 +196,9 @@ impl Workspace {
         let mut baseline = Baseline::read_or_new(&normalize(file))?;
         let mut found = Vec::new();
         self.each_check(paths, |root, check, paths| {
-            baseline.forget(root, &|rule, path| check.examined(paths, rule, path));
-            found.push((root.clone(), check.report_without_baseline(paths).findings));
+            let (report, withheld) = check.report_without_baseline(paths);
+            baseline.forget(root, &|rule, path| check.examined(paths, &withheld, rule, path));
+            found.push((root.clone(), report.findings));
         })?;
         let count = found.iter().map(|(_, findings)| findings.len()).sum();
         found.into_iter().for_each(|(root, findings)| baseline.record(&root, findings));

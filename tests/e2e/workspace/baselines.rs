@@ -144,3 +144,21 @@ fn writing_keeps_line_ends_and_respects_a_read_only_file() {
     std::fs::set_permissions(sandbox.path(FILE), permissions).unwrap();
     sandbox.run(&["check", "--write-baseline", FILE]).exits(2).says("read-only");
 }
+
+#[test]
+fn a_syntax_error_costs_no_entry() {
+    let sandbox = accepted();
+    let before = sandbox.read(FILE);
+    sandbox.write("Source/B.cpp", "void Run() { if ( Banned(); }\n");
+    assert_eq!(write(&sandbox, &[]), before);
+}
+
+#[test]
+fn a_finding_that_a_broken_helper_withholds_keeps_its_entry() {
+    let sandbox = oven("");
+    let before = write(&sandbox, &[]);
+    assert!(before.contains("NA-04"), "{before}");
+    sandbox.write("Source/Glow.cpp", BROKEN_GLOW);
+    assert_eq!(sandbox.findings(&[]), NONE);
+    assert_eq!(write(&sandbox, &[]), before);
+}

@@ -42,6 +42,21 @@ fn gun() -> Sandbox {
     Sandbox::project(&[("Source/Gun.h", HEADER), ("Source/Gun.cpp", SOURCE)])
 }
 
+const BROKEN_GLOW: &str = "void AOven::Glow() { if ( }";
+
+/// A project whose one fault is NA-04 on the line of `comment`, in a function that calls into `Source/Glow.cpp`.
+fn oven(comment: &str) -> Sandbox {
+    let header = "UCLASS() class AOven : public APawn { UPROPERTY(Replicated) float Heat; void Glow(); void Tick(float Seconds) override; };";
+    let source = format!("void AOven::Tick(float Seconds) {{\nHeat = 1; {comment}\nGlow(); }}");
+    let source = source + "\nvoid AOven::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const
+        { Super::GetLifetimeReplicatedProps(OutLifetimeProps); DOREPLIFETIME(AOven, Heat); }";
+    Sandbox::project(&[
+        ("Source/Oven.h", header),
+        ("Source/Oven.cpp", &source),
+        ("Source/Glow.cpp", "void AOven::Glow() {}"),
+    ])
+}
+
 /// A project with the rule `BANNED`, these further settings and these files.
 fn with_ban(settings: &str, files: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::project(files);

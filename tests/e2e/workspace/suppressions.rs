@@ -133,3 +133,11 @@ fn comments_work_in_ini_files() {
     sandbox.write(path, format!("; uelint: allow-file(NA-20)\n{section}{settings}"));
     assert_eq!(findings(), NONE);
 }
+
+#[test]
+fn a_comment_is_still_needed_while_a_broken_helper_withholds_its_finding() {
+    let sandbox = oven("// uelint: allow(NA-04) each machine heats up");
+    assert_eq!(sandbox.findings(&[]), NONE);
+    sandbox.write("Source/Glow.cpp", BROKEN_GLOW);
+    assert_eq!(sandbox.findings(&[]), NONE);
+}

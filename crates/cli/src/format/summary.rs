@@ -55,8 +55,9 @@ fn totals(report: &Report) -> String {
 
 fn unparsed(report: &Report) -> Option<String> {
     let files = count(report.files_with_syntax_errors, "file");
-    (report.files_with_syntax_errors > 0)
-        .then(|| format!("Parts of {files} could not be parsed, so findings there may be missed."))
+    (report.files_with_syntax_errors > 0).then(|| {
+        format!("Parts of {files} could not be parsed, so findings in or near them may be missed.")
+    })
 }
 
 fn fixable(report: &Report) -> Option<String> {

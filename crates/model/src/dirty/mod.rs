@@ -60,7 +60,7 @@ trait Marking<'a> {
         // What is bound during set-up runs later.
         let counts = |caller: &Caller<'a>| caller.binder().is_some() || is_replicating(caller.site);
         function.entry().is_none()
-            && (callers.peek().is_some() || function.may_have_broken_caller())
+            && callers.peek().is_some()
             && callers.filter(counts).all(|caller| {
                 matches!(caller.link, Link::Call | Link::PossibleCall)
                     && (self.is_marked_nearby(caller.site, true)
@@ -83,7 +83,7 @@ trait Marking<'a> {
                     let mut is_marked = earlier.any(|other| self.marks(other, true, DEPTH));
                     for later in parent.statements().filter(|&other| site.precedes(other)) {
                         is_marked |= !has_returned && self.marks(later, false, DEPTH);
-                        has_returned |= later.kind() == Kind::Return;
+                        has_returned |= later.ends_way_from(site);
                     }
                     is_marked
                 }
@@ -141,7 +141,7 @@ trait Marking<'a> {
                     let (helper, deeper) = helper.zip(depth.checked_sub(1))?;
                     let mut bodies = helper.definitions();
                     Some(
-                        depth == DEPTH && may_mark_unseen(node, helper)
+                        may_mark_unseen(node, helper)
                             || bodies.any(|root| self.marks(root, false, deeper)),
                     )
                 };
@@ -190,10 +190,12 @@ fn goes_to_a_pool(call: Node<'_>) -> bool {
     })
 }
 
-/// Whether `call` is made for its effect, on code that cannot be read.
+/// Whether `call` is made for its effect on an object whose .cpp is not here.
 fn may_mark_unseen(call: Node<'_>, helper: Function<'_>) -> bool {
     call.parent().is_some_and(|it| it.kind() == Kind::Statement)
         && helper.is_unread()
+        && !helper.is_broken()
+        && !helper.is_static()
         && !helper.is_const()
         && helper.rpc().is_none()
 }

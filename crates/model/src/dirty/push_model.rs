@@ -105,7 +105,8 @@ fn is_sent_whole(found: ReplicatedWrite<'_>) -> bool {
         let is_replicated_list = || call.as_write().is_some_and(|it| it.replicated().is_some());
         call.argument(0).and_then(Node::local) == Some(object)
             && (call.is_call_to(&["AddReplicatedSubObject"])
-                || call.is_call_to(&["Add", "AddUnique"]) && is_replicated_list())
+                || call.is_call_to(&["Add", "AddUnique", "Emplace", "Insert", "Push"])
+                    && is_replicated_list())
     };
     is_subobject(found.property)
         && found.write.node.following().into_iter().flat_map(Node::calls).any(enlists)

@@ -4,7 +4,7 @@ use tree_sitter::Node as Syntax;
 
 use super::declarator::{Declarator, Path};
 use super::tree::{Lowering, fields, span};
-use super::{Kind, NodeData, Role};
+use super::{Flags, Kind, NodeData, Role};
 
 impl Lowering<'_> {
     pub(super) fn statement(&mut self, syntax: Syntax<'_>, role: Role) {
@@ -31,6 +31,9 @@ impl Lowering<'_> {
         let written = self.text.get(syntax.byte_range()).unwrap_or_default();
         let borrowed = written.len() - written.trim_end_matches([' ', '\t', '\r', '\n', '/']).len();
         data.span.end -= borrowed as u32;
+        if kind == Kind::Block && role == Role::Item && self.follows_bare_macro(syntax) {
+            data.flags.set(Flags::MACROS_BLOCK);
+        }
         if !matches!(kind, Kind::Block | Kind::Statement | Kind::Declaration) {
             data.name = syntax.child(0).map_or(data.name, span);
         }
@@ -42,6 +45,12 @@ impl Lowering<'_> {
             }
             _ => fields(syntax).for_each(|(field, child)| this.part(field, child)),
         });
+    }
+
+    fn follows_bare_macro(&self, block: Syntax<'_>) -> bool {
+        block.prev_sibling().is_some_and(|it| {
+            it.kind() == "expression_statement" && self.text.as_bytes()[it.end_byte() - 1] != b';'
+        })
     }
 
     fn part(&mut self, field: &str, syntax: Syntax<'_>) {

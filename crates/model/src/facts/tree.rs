@@ -116,6 +116,8 @@ pub(crate) struct Flags(u16);
 impl Flags {
     pub const CONST: Flags = Flags(1);
     pub const STATIC: Flags = Flags(1 << 1);
+    /// A block that a macro opens, as `ON_SCOPE_EXIT` does.
+    pub const MACROS_BLOCK: Flags = Flags(1 << 2);
     pub const POINTER: Flags = Flags(1 << 3);
     pub const REFERENCE: Flags = Flags(1 << 4);
     pub const ARRAY: Flags = Flags(1 << 5);

@@ -222,9 +222,7 @@ fn compares_state(test: Node<'_>) -> bool {
         let axis = state.argument(0).filter(|_| state.is_call_to(&["Abs"]));
         is_enumerator && state.local().is_none()
             || axis.is_some_and(Node::names_parameter) && test.name() == exceeds
-            || constant.as_number() == Some(0.0)
-                // An axis stays on either side of zero.
-                && (["!=", "==", exceeds].contains(&test.name()) || state.names_parameter())
+            || constant.as_number() == Some(0.0) && ["!=", "==", exceeds].contains(&test.name())
     };
     compares(left, right, ">") || compares(right, left, "<")
 }

@@ -142,19 +142,13 @@ impl<'a> Gates<'a> {
         }
         if past_then == past_else {
             past_then
-        } else if is_there_to_be_asked(node) || is_half_of_a_test(node) {
+        } else if is_there_to_be_asked(node) {
             // As with `if (Owner && !Owner->HasAuthority()) return;`, nothing shows that a client lacks it.
             either(test.when_true & past_then, test.when_false & past_else)
         } else {
             test.when_true & past_then | test.when_false & past_else
         }
     }
-}
-
-/// `if (A) { if (B) return; }` is `if (A && B) return;`.
-fn is_half_of_a_test(choice: Node<'_>) -> bool {
-    let inner = choice.inner_test().and_then(|it| it.child(Role::Then));
-    inner.is_some_and(Node::always_exits)
 }
 
 /// Whether `choice` tests a pointer only so that its branch can ask that object which machine this is.

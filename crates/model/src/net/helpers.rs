@@ -74,8 +74,7 @@ impl Meaning {
     pub(super) fn of(helper: Function<'_>, depth: u32) -> Option<&Meaning> {
         let root = helper.definition().filter(|_| can_be_helper(helper))?;
         let judge = || Meaning {
-            as_test: (gives_flag(helper).then(|| code_truth(root, depth)).flatten())
-                .or(helper.is_broken().then_some(Truth::UNREAD)),
+            as_test: gives_flag(helper).then(|| code_truth(root, depth)).flatten(),
             verdicts: Verdicts::of(helper, depth),
             is_short: root.is_short(),
         };

@@ -23,8 +23,6 @@ impl Truth {
     pub const NEUTRAL: Truth =
         Truth { when_true: Reach::EVERYWHERE, when_false: Reach::EVERYWHERE };
     pub const AUTHORITY: Truth = Truth::exactly(Machines::AUTHORITY, Machines::CLIENTS);
-    /// A helper that does not parse may be any test at all.
-    pub const UNREAD: Truth = Truth { when_true: Reach::UNKNOWN, when_false: Reach::UNKNOWN };
     /// Named like an authority test, with no body to confirm it: enough to withhold a claim, not to make one.
     const DOUBTFUL: Truth = Truth {
         when_true: Reach::at_least(Machines::AUTHORITY),

@@ -114,9 +114,7 @@ fn is_for_missing_system(exit: Node<'_>) -> bool {
 fn repeats_admission(exit: Node<'_>, class: Class<'_>) -> bool {
     let branch = exit.ancestors().find(|node| node.kind() == Kind::If);
     let Some(test) = branch.and_then(|branch| branch.child(Role::Condition)) else { return false };
-    let is_same = |other: Node<'_>| {
-        other.origin().descendants().map(Node::name).eq(test.origin().descendants().map(Node::name))
-    };
+    let is_same = |other: Node<'_>| other.origin().reads_as(test.origin());
     let returns = class.function("CanActivateAbility").into_iter().flat_map(Function::returns);
     let refusals = returns.filter(|it| it.value().and_then(Node::as_bool) == Some(false));
     refusals
@@ -167,8 +165,6 @@ fn passes_unsettled<'a>(statement: Node<'a>, exits: &mut Vec<Node<'a>>) -> bool 
             if splits_machines && !is_early_exit { then && otherwise } else { then || otherwise }
         }
         _ if settles(statement) => false,
-        // A `return` that closes the function is the same as running off its end.
-        Kind::Return if statement.list().is_some_and(|it| it.parent() == Some(it.root())) => true,
         Kind::Return => {
             exits.push(statement);
             false

@@ -54,9 +54,7 @@ fn finding(call: Node<'_>) -> Option<Finding> {
 /// Whether code that cannot be read may be the client's half.
 fn may_be_set_up_unseen(player: Class<'_>) -> bool {
     let kin = player.lineage().chain(player.descendants());
-    let hooks = kin.flat_map(Class::functions).filter(|it| it.runs_on().reaches_client());
-    player.project().is_named_in_broken_code(INIT)
-        || hooks.flat_map(|it| it.with_callees(1)).any(Function::is_unread)
+    kin.flat_map(Class::functions).any(|it| it.is_client_entry() && it.is_unread())
 }
 
 /// With no controller cached, later releases of Unreal 5 ask a pawn that owns the ability system whether it is local.

@@ -101,11 +101,10 @@ fn work_after<'a>(statement: Node<'a>, commit: Node<'a>) -> Option<Node<'a>> {
             || schedules_end(*call)
             || words(call.name()).next().is_some_and(|verb| TIDYING.contains(&verb))
             || call.name().starts_with("Consume") && call.name().contains("Replicated");
-        let is_query = (words(call.name())
-            .next()
-            .is_some_and(|it| ["Get", "Is", "Has", "Find"].contains(&it))
-            || call.is_call_to(&["Cast", "CastChecked", "RequestGameplayTag"])
-            || call.is_tested() && call.callee().is_some_and(Function::is_const))
+        let only_asks =
+            |result: Node<'_>| result.writes().next().is_none() && result.calls().all(is_question);
+        let is_query = (is_question(*call)
+            || call.callee().and_then(Function::only_result).is_some_and(only_asks))
             && call.parent().is_some_and(|parent| parent.kind() != Kind::Statement);
         !winds_down
             && !is_query
@@ -124,6 +123,11 @@ fn work_after<'a>(statement: Node<'a>, commit: Node<'a>) -> Option<Node<'a>> {
     work.min_by_key(|call| {
         (is_payment(call) || only_listens(call), !stands_alone(call) && call.own_helper().is_none())
     })
+}
+
+fn is_question(call: Node<'_>) -> bool {
+    words(call.name()).next().is_some_and(|it| ["Get", "Is", "Has", "Find"].contains(&it))
+        || call.is_call_to(&["Cast", "CastChecked", "RequestGameplayTag"])
 }
 
 /// Bringing the screen up to date is right whichever way the commit went.
@@ -146,7 +150,8 @@ fn schedules_end(call: Node<'_>) -> bool {
 }
 
 fn add_return(failure: Node<'_>) -> Option<Fix> {
-    let last = failure.statements().last().filter(|&it| are_built_together(it, failure))?;
+    let last = if failure.is_list() { failure.children().last() } else { Some(failure) };
+    let last = last.filter(|&it| are_built_together(it, failure))?;
     let edit = insert_after(last, "return;");
     Some(Fix::new("Return after the failed commit", Safety::Unsafe, [edit]))
 }

@@ -104,7 +104,7 @@ pub(crate) fn replace(file: File<'_>, span: Span, text: impl Into<String>) -> Ed
 
 /// Whether a statement can get a neighbour. The braceless body of an `if` cannot.
 fn is_in_list(statement: Node<'_>) -> bool {
-    statement.parent().is_some_and(|parent| matches!(parent.kind(), Kind::Block | Kind::Case))
+    statement.parent().is_some_and(Node::is_list)
 }
 
 /// Puts statements after `statement`, adding braces if it is a braceless body.

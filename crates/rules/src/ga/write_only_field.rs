@@ -42,18 +42,9 @@ pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
         class.reflection().is_some_and(|reflection| reflection.name() == "UCLASS")
             && class.is_sound()
             && !class.is_a("USaveGame")
-            && has_its_code(*class)
+            && class.has_its_code()
     };
     cx.classes().filter(is_checkable).flat_map(Class::properties).filter_map(finding).collect()
-}
-
-/// A header without its .cpp shows none of the reads.
-fn has_its_code(class: Class<'_>) -> bool {
-    let is_defined_elsewhere =
-        |function: Function<'_>| function.definition() != Some(function.declaration());
-    let mut declared =
-        class.functions().filter(|&function| is_defined_elsewhere(function)).peekable();
-    declared.peek().is_none() || declared.any(|function| function.definition().is_some())
 }
 
 fn finding(member: Property<'_>) -> Option<Finding> {

@@ -25,20 +25,12 @@ pub(super) static RULE: Rule = Rule {
 /// The functions that run however an ability ends.
 const ABILITY_ENDS: &[&str] = &["EndAbility", "OnGameplayTaskDeactivated", "OnDestroy"];
 
-const REMOVALS: [&str; 4] = [
-    "RemoveGameplayCue",
-    "K2_RemoveGameplayCue",
-    "RemoveGameplayCueOnActor",
-    "RemoveAllGameplayCues",
-];
-
 pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     let calls = cx.project.tag_table().cue_calls();
     let mut findings: Vec<Finding> = Vec::new();
     for add in calls.iter().filter(|call| needs_removal(call, &calls)) {
         let finding = match ending(add, &calls) {
             Ending::Swept => None,
-            _ if REMOVALS.iter().any(|it| cx.project.is_named_in_broken_code(it)) => None,
             Ending::Removed(removals) => {
                 missed_exit(add, &removals).map(|exit| sometimes_removed(add, exit))
             }

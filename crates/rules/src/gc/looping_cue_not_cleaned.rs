@@ -143,7 +143,7 @@ fn kept_in<'a>(object: Node<'a>) -> Option<Property<'a>> {
         }
         None => None,
     };
-    std::iter::successors(Some(object), source).last()?.property()
+    std::iter::successors(Some(object), source).last()?.property_read()
 }
 
 /// Whether `node` does more with the member than test or forget it.
@@ -152,7 +152,9 @@ fn acts_on(node: Node<'_>, holder: Property<'_>) -> bool {
         let is_emptied = parent.is_call_to(&["Reset", "Empty", "Remove"]) && !parent.is_arrow();
         node.is_assigned() || is_emptied && parent.callee().is_none()
     };
-    node.property() == Some(holder) && !node.is_tested() && !node.parent().is_some_and(is_forgotten)
+    node.property_read() == Some(holder)
+        && !node.is_tested()
+        && !node.parent().is_some_and(is_forgotten)
 }
 
 fn has_another_class_stop(node: Node<'_>) -> bool {

@@ -59,7 +59,6 @@ fn finding(class: Class<'_>) -> Option<Finding> {
         || setting.and_then(Node::class).is_some_and(varies_mode)
         || !replicates(class)
         || setting.is_none() && has_a_helper_set_mode(class)
-        || class.project().is_named_in_broken_code("SetReplicationMode")
         || place.is_some() && children_choose(class)
     {
         return None;

@@ -99,8 +99,10 @@ fn cheat_effects(rpc: Function<'_>) -> Vec<Node<'_>> {
 /// Whether the test fails in a shipping game, or asks for a privilege.
 fn is_lock(test: Node<'_>) -> bool {
     const BUILDS: &[&str] = &["Cheat Manager", "Cheats", "Editor", "Shipping", "Developer"];
-    let mut names =
-        test.descendants().filter(|it| it.kind() != Kind::Text).map(|node| node.origin().name());
+    let mut names = test
+        .descendants()
+        .filter(|it| it.kind() != Kind::Text)
+        .flat_map(|it| [it.name(), it.origin().name()]);
     names.any(|name| has_phrase(name, BUILDS) || has_phrase(name, PRIVILEGES))
 }
 

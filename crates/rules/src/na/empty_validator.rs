@@ -108,7 +108,7 @@ impl<'a> EmptyValidator<'a> {
 
     fn is_sent_by_server(self) -> bool {
         self.goes_to_clients()
-            || self.rpc.is_some_and(|rpc| rpc.rpc().is_some() && !clients_can_send(rpc))
+            || self.rpc.is_some_and(|rpc| rpc.rpc() == Some(Rpc::Server) && !clients_can_send(rpc))
     }
 
     fn parameters(self) -> impl Iterator<Item = Node<'a>> {

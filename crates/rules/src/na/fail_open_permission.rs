@@ -115,9 +115,6 @@ fn own_tests(exit: Node<'_>) -> Vec<Condition<'_>> {
     let alternatives = test.implied_conditions(!holds).into_iter();
     let mut tests = test.implied_conditions(holds);
     tests.extend(alternatives.map(|it| Condition { holds: !it.holds, ..it }));
-    let is_joined =
-        |it: &Node<'_>| own_branch(*it).parent().and_then(Node::inner_test) == Some(*it);
-    tests.extend(choice.filter(is_joined).map(own_tests).unwrap_or_default());
     tests
 }
 

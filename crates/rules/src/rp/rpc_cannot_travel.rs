@@ -66,7 +66,7 @@ fn has_arrived(function: Function<'_>) -> bool {
     let is_client_rpc = |it: Function<'_>| it.rpc() == Some(Rpc::Client);
     let mut callers = function.callers().peekable();
     is_client_rpc(function)
-        && (callers.peek().is_some() || function.may_have_broken_caller())
+        && callers.peek().is_some()
         && callers.all(|it| it.function.is_part_of(is_client_rpc))
 }
 

@@ -118,7 +118,7 @@ fn lagged(expression: Node<'_>, depth: u32) -> Option<(Node<'_>, String)> {
         }
         let what = if let Some(getter) = node.callee().filter(|_| !is_only_a_way_in(node)) {
             deciders(getter).into_iter().find_map(|inner| lagged(inner, deeper))?.1
-        } else if let Some(property) = node.property() {
+        } else if let Some(property) = node.property_read() {
             let counts =
                 !is_only_a_way_in(node) || property.is_replicated() && picks_what_to_match(node);
             (counts && changes_in_play(property)).then(|| format!("`{}`", property.name()))?
@@ -224,7 +224,7 @@ fn lost_object(validator: Function<'_>) -> Option<(Node<'_>, String)> {
     requirements(validator).into_iter().find_map(|test| {
         let pointer = test.tested_pointer();
         let member = pointer
-            .property()
+            .property_read()
             .filter(|it| it.is_replicated() && it.writes().into_iter().any(clears))?;
         Some((pointer, format!("`{}`", member.name())))
     })

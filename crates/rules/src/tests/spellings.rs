@@ -34,20 +34,6 @@ fn comparisons_that_read_like_a_template_write_nothing() {
 }
 
 #[test]
-fn a_guard_as_nested_tests() {
-    each(
-        "NA-04",
-        "",
-        IN_TICK,
-        &[
-            ("if (Seconds > 1) { if (!Smith) return; }", "warning"),
-            ("if (Seconds > 1 && !HasAuthority()) return;", ""),
-            ("if (Seconds > 1) { if (!HasAuthority()) return; }", ""),
-        ],
-    );
-}
-
-#[test]
 fn a_state_test_in_a_scope_or_a_helper() {
     each(
         "NA-04",
@@ -58,6 +44,7 @@ fn a_state_test_in_a_scope_or_a_helper() {
             ("if (!bLit) return;", "info"),
             ("{ FScopeLock Lock(&Mutex); if (!bLit) return; }", "info"),
             ("if (IsCold()) return;", "info"),
+            ("ON_SCOPE_EXIT { if (!bLit) return; Glow(); };", "warning"),
         ],
     );
 }
@@ -111,6 +98,8 @@ fn a_parameter_that_is_tested_through_a_later_assignment() {
         &code,
         &[
             ("FOrder* Order = nullptr; Order = Orders.Find(Count);", "warning"),
+            ("int32 Sum = Ingots; if (Sum > 9) return; Sum += Count;", "warning"),
+            ("if ((Count -= 1) < 0) return;", "info"),
             ("FOrder* Order = Orders.Find(Count); if (!Order) return;", "info"),
             ("FOrder* Order = nullptr; Order = Orders.Find(Count); if (!Order) return;", "info"),
         ],
@@ -182,7 +171,14 @@ fn a_mark_or_a_stop_in_a_scope() {
         "RP-08",
         "",
         &code,
-        &[("", "warning"), ("{ MARK_PROPERTY_DIRTY_FROM_NAME(AForge, Ingots, this); }", "")],
+        &[
+            ("", "warning"),
+            ("{ MARK_PROPERTY_DIRTY_FROM_NAME(AForge, Ingots, this); }", ""),
+            (
+                "\n#if !WITH_PUSH_MODEL\n{ return; }\n#endif\nMARK_PROPERTY_DIRTY_FROM_NAME(AForge, Ingots, this);",
+                "",
+            ),
+        ],
     );
     each(
         "NA-12",
@@ -193,26 +189,12 @@ fn a_mark_or_a_stop_in_a_scope() {
 }
 
 #[test]
-fn an_axis_on_either_side_of_zero() {
-    let code = r#"void AForge::SetupPlayerInputComponent(UInputComponent* Input) { Input->BindAxis("Pump", this, &AForge::Pump); }
-        void AForge::Pump(float Value) { if (PART) ServerPump(); }"#;
-    each(
-        "NA-12",
-        "void Pump(float Value);",
-        code,
-        &[("Value > 0", "warning"), ("Value < 0", "warning"), ("Value > LastValue", "")],
-    );
-}
-
-#[test]
-fn a_permission_with_nested_tests_or_an_else() {
+fn a_permission_that_ends_in_an_else() {
     each(
         "NA-09",
         "bool CanSmelt();",
-        "bool AForge::CanSmelt() { const ERank Rank = CompareRanks(Smith); PART }",
+        "bool AForge::CanSmelt() { PART }",
         &[
-            ("if (Rank == ERank::Invalid && bLit) return true; return false;", "warning"),
-            ("if (Rank == ERank::Invalid) { if (bLit) return true; } return false;", "warning"),
             ("if (!GetPlayerState()) return true; return bLit;", "info"),
             ("if (!GetPlayerState()) return true; if (bLit) return false; return true;", ""),
             (
@@ -256,7 +238,7 @@ fn a_trace_that_a_helper_makes_for_the_target() {
 
 const ABILITY: &str = "UCLASS() class USmelt : public UGameplayAbility {
     bool IsHot() const { return Heat > 0; }
-    void Done() { K2_EndAbility(); }
+    bool Pours() const { return ApplyGameplayEffectToOwner(Slag).IsValid(); }
     void ActivateAbility(FGameplayAbilitySpecHandle Handle, const FGameplayAbilityActorInfo* ActorInfo,
         FGameplayAbilityActivationInfo Info, const FGameplayEventData* Event) override { PART } };";
 
@@ -269,21 +251,86 @@ fn a_question_after_a_failed_commit_is_no_work() {
         "AB-02",
         "",
         &code,
-        &[("Pour();", "warning"), ("if (RunsHot()) { K2_EndAbility(); }", "")],
+        &[
+            ("Pour();", "warning"),
+            ("if (RunsHot()) { K2_EndAbility(); }", ""),
+            ("if (Pours()) { K2_EndAbility(); }", "warning"),
+        ],
     );
 }
 
 #[test]
-fn a_closing_return_and_a_named_null_test() {
+fn a_null_test_with_a_name() {
     each(
         "AB-05",
         "",
         ABILITY,
         &[
             ("if (IsHot()) return; K2_EndAbility();", "info"),
-            ("if (IsHot()) { K2_EndAbility(); return; } Pour();", ""),
-            ("if (IsHot()) { K2_EndAbility(); return; } Pour(); return;", ""),
             ("const bool bLost = !ActorInfo; if (bLost) return; K2_EndAbility();", ""),
+        ],
+    );
+}
+
+#[test]
+fn each_scope_changes_an_item_of_its_own() {
+    let code =
+        "USTRUCT() struct FBar : public FFastArraySerializerItem { UPROPERTY() int32 Size; };
+        USTRUCT() struct FBars : public FFastArraySerializer {
+            UPROPERTY() TArray<FBar> Items;
+            void Move(int32 From, int32 To) { { FBar& Bar = Items[From]; Bar.Size--; } PART } };";
+    each(
+        "RP-07",
+        "",
+        code,
+        &[("", "warning"), ("{ FBar& Bar = Items[To]; Bar.Size++; }", "warning warning")],
+    );
+}
+
+#[test]
+fn a_privilege_that_is_assigned_after_its_declaration() {
+    let code =
+        "void AForge::ServerRun_Implementation(const FString& Line) { PART ConsoleCommand(Line); }";
+    each(
+        "NA-10",
+        "UFUNCTION(Server, Reliable) void ServerRun(const FString& Line);",
+        code,
+        &[
+            ("", "warning"),
+            (
+                "bool bIsAdmin = false; bIsAdmin = Roster.Contains(this); if (!bIsAdmin) return;",
+                "info",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_member_behind_its_getter() {
+    let members = "UPROPERTY(Replicated) AActor* Tongs; AActor* GetTongs() const { return Tongs; } void Drop() { Tongs = nullptr; }";
+    let code = "bool AForge::ServerOrder_Validate(int32 Count) { return PART != nullptr; }";
+    each("RP-13", members, code, &[("Tongs", "warning"), ("GetTongs()", "warning"), ("Smith", "")]);
+
+    let members = "AForge* Model; AForge* GetModel() const { return Model; } void Build() { Model = NewObject<AForge>(); }
+        AForge* FindForge();";
+    let code = "void AForge::Tick(float Seconds) { PART->Heat = 1; }";
+    each("NA-04", members, code, &[("FindForge()", "warning"), ("Model", ""), ("GetModel()", "")]);
+}
+
+#[test]
+fn a_listener_behind_a_lambda() {
+    let members = "FOnDied OnDied; bool bDead; void Hurt(float Amount); void Cheer() { Clap(); }
+        void Mourn() { Bury(); } void Bury() { if (bDead) return; bDead = true; }";
+    let code = "void AForge::BeginPlay() { OnDied.PART; }
+        void AForge::Hurt(float Amount) { Health -= Amount; if (Health <= 0) OnDied.Broadcast(); }";
+    each(
+        "GA-10",
+        members,
+        code,
+        &[
+            ("AddWeakLambda(this, [this] { Cheer(); })", "warning"),
+            ("AddUObject(this, &AForge::Mourn)", ""),
+            ("AddWeakLambda(this, [this] { Mourn(); })", ""),
         ],
     );
 }

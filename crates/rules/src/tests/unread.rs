@@ -9,7 +9,7 @@ const TYPING: &str = "if ( /* half-typed */";
 fn a_helper_that_may_guard_or_ask_the_server() {
     let members = "bool IsDue(); void Cool() { Heat = 0; }";
     let code = "void AForge::Tick(float Seconds) { if (IsDue()) Cool(); } bool AForge::IsDue() { PART return true; }";
-    each("NA-04", members, code, &[("", "warning"), (TYPING, "info")]);
+    each("NA-04", members, code, &[("", "warning"), (TYPING, "")]);
     let code =
         "void AForge::Tick(float Seconds) { Heat = 0; Tell(); } void AForge::Tell() { PART }";
     each("NA-04", "void Tell();", code, &[("", "warning"), (TYPING, "")]);
@@ -18,7 +18,7 @@ fn a_helper_that_may_guard_or_ask_the_server() {
 #[test]
 fn a_function_that_has_no_part_in_the_finding_leaves_it() {
     let code = format!(
-        "void AForge::Tick(float Seconds) {{ Heat = 0; }} void AForge::Tell() {{ {TYPING} Heat = 1; }}"
+        "void AForge::Tick(float Seconds) {{ Heat = 0; }} void AForge::Tell() {{ {TYPING} Heat = 1; /* Tick */ }}"
     );
     assert_eq!(levels("NA-04", "void Tell();", &code), "warning");
 }
@@ -35,8 +35,16 @@ fn a_helper_that_may_test_the_parameter() {
         &[
             ("void AForge::Order(int32 Count) { Ingots = Count; }", "warning"),
             (&format!("void AForge::Order(int32 Count) {{ {TYPING} Ingots = Count; }}"), "info"),
-            ("", "info"),
         ],
+    );
+    let code = format!(
+        "void AForge::ServerOrder_Implementation(int32 Count) {{ Store->Order(Count); }} PART {EMPTY_VALIDATOR}"
+    );
+    each(
+        "NA-02",
+        "UStore* Store;",
+        &format!("class UStore {{ void Order(int32 Count); }};\n{code}"),
+        &[("void UStore::Order(int32 Count) { Take(Count); }", "warning"), ("", "info")],
     );
 }
 
@@ -48,7 +56,12 @@ fn an_enum_of_the_engine_or_a_plugin() {
         "NA-02",
         "UFUNCTION(Server, Reliable, WithValidation) void ServerSet(PART Mode);",
         code,
-        &[("FMode", "warning"), ("EMovementMode", "info"), ("TEnumAsByte<EMovementMode>", "info")],
+        &[
+            ("FMode", "warning"),
+            ("EOS_ProductUserId", "warning"),
+            ("EMovementMode", "info"),
+            ("TEnumAsByte<EMovementMode>", "info"),
+        ],
     );
 }
 
@@ -66,15 +79,17 @@ fn the_validator_of_a_client_rpc_with_no_header() {
 
 #[test]
 fn a_helper_or_a_caller_that_may_mark() {
-    let code =
-        format!("{PUSHED} void AForge::ServerPump_Implementation() {{ Ingots = 1; Changed(); }}");
+    let code = format!(
+        "class UStore {{ PART }}; {PUSHED} void AForge::ServerPump_Implementation() {{ Ingots = 1; Store->Changed(); }}"
+    );
     each(
         "RP-08",
-        "PART",
+        "UStore* Store;",
         &code,
         &[
             ("void Changed() {}", "warning"),
             ("UFUNCTION(BlueprintImplementableEvent) void Changed();", "warning"),
+            ("static void Changed();", "warning"),
             ("void Changed();", ""),
         ],
     );
@@ -92,28 +107,44 @@ fn a_macro_out_of_sight_that_may_build_a_name() {
         "RP-01",
         "",
         code,
-        &[("DOREPLIFETIME(AForge, Ingots)", "warning"), ("REPLICATE_WITH_MAX(Ingots)", "")],
+        &[
+            ("DOREPLIFETIME(AForge, Ingots)", "warning"),
+            ("GAME_REPLICATE(AForge, Ingots)", "warning"),
+            ("REPLICATE_WITH_MAX(Ingots)", ""),
+        ],
     );
 }
 
 #[test]
 fn a_reader_that_is_half_typed() {
-    let code =
-        "void AForge::BeginPlay() { Soot = 1; }\n//- Sweep.cpp\nvoid Sweep(AForge* Forge) { PART }";
-    let soot = |part: &str| {
-        levels("GA-06", "int32 Soot;", &code.replace("PART", part)).split_whitespace().count()
-    };
-    assert_eq!(soot(TYPING), soot(&format!("{TYPING} Forge->Soot")) + 1);
+    let code = format!(
+        "void AForge::BeginPlay() {{ Soot = 1; }}\n//- Sweep.cpp\nvoid Sweep(AForge* Forge) {{ Show(Forge->PART {TYPING} }}"
+    );
+    let others = levels("GA-06", "", &code).split_whitespace().count();
+    for (part, expected) in [("Heat", 1), ("Heat /* Soot */", 1), ("Soot", 0)] {
+        let found = levels("GA-06", "int32 Soot;", &code.replace("PART", part));
+        assert_eq!(found.split_whitespace().count() - others, expected, "{part}");
+    }
 }
 
 #[test]
 fn the_clients_half_of_an_ability_set_up() {
-    let members =
-        "void PossessedBy(AController* Controller) override; void OnRep_PlayerState() override;";
+    let members = "void PossessedBy(AController* Controller) override; void OnRep_PlayerState() override; void Join();";
     let code = "void AForge::PossessedBy(AController* Controller) { System->InitAbilityActorInfo(GetPlayerState(), this); } PART";
-    each("AB-01", members, &code.replace("PART", "void AForge::Tick(float S) {} void AForge::BeginPlay() {} void AForge::MulticastGlow_Implementation(bool b) {} PART"), &[
-        ("void AForge::OnRep_PlayerState() {}", "warning"),
-        (&format!("void AForge::OnRep_PlayerState() {{ {TYPING} }}"), ""),
-        ("", ""),
-    ]);
+    each(
+        "AB-01",
+        members,
+        code,
+        &[
+            ("void AForge::OnRep_PlayerState() {}", "warning"),
+            (&format!("void AForge::Join() {{ {TYPING} }}"), "warning"),
+            (
+                &format!(
+                    "void AForge::Join() {{ {TYPING} System->InitAbilityActorInfo(State, this); }}"
+                ),
+                "",
+            ),
+            (&format!("void AForge::OnRep_PlayerState() {{ {TYPING} }}"), ""),
+        ],
+    );
 }

@@ -45,7 +45,7 @@ impl Masker<'_> {
 
     fn statement_token(&mut self, at: usize) -> usize {
         if !self.tokens.is_word(at) {
-            self.operator(at);
+            self.note_doubt(at);
             return self.expression_token(at);
         }
         let word = self.tokens.text(at);
@@ -69,7 +69,8 @@ impl Masker<'_> {
             self.hide(close, close);
             return at + 1;
         }
-        if (is_macro_name(word) || is_assertion(word)) && self.starts_statement(at) {
+        let is_macro = is_macro_name(word) || is_assertion(word) || self.is_bare_call(at);
+        if is_macro && self.starts_statement(at) {
             let last = call_end.unwrap_or(at);
             let next = self.tokens.text(last + 1);
             let next_is_statement = self.tokens.is_word(last + 1)
@@ -85,23 +86,23 @@ impl Masker<'_> {
             if next_is_statement && !self.is_list_item(at, last) {
                 self.append(last, b';');
             }
-        } else if let Some(close) = call_end.filter(|&close| self.is_bare_call(at, close)) {
-            self.append(close, b';');
         }
         self.expression_token(at)
     }
 
-    /// A call with a line to itself and no semicolon. Only a macro compiles so, whatever its name looks like.
-    fn is_bare_call(&self, name: usize, close: usize) -> bool {
-        const KEYWORDS: [&str; 7] =
-            ["if", "for", "while", "switch", "catch", "constexpr", "decltype"];
-        let next = self.tokens.text(close + 1);
-        self.tokens.starts_line(name)
-            && self.tokens.starts_line(close + 1)
-            && self.starts_statement(name)
-            && !KEYWORDS.contains(&self.tokens.text(name))
-            && (self.tokens.is_word(close + 1) && !matches!(next, "and" | "or") || next == "}")
-            && !self.is_list_item(name, close)
+    /// A call with no semicolon and a statement on the next line. Only a macro compiles so, whatever its letter case.
+    fn is_bare_call(&self, name: usize) -> bool {
+        const KEYWORDS: [&str; 8] =
+            ["if", "for", "while", "switch", "constexpr", "decltype", "alignas", "return"];
+        let (tokens, word) = (&self.tokens, self.tokens.text(name));
+        let ends_line = |close: usize| match tokens.text(close + 1) {
+            "and" | "or" => false,
+            "}" => tokens.before(name) == ";",
+            _ => tokens.is_word(close + 1) && tokens.starts_line(close + 1),
+        };
+        tokens.call_end(name).is_some_and(ends_line)
+            && !KEYWORDS.contains(&word)
+            && !word.starts_with("__")
     }
 
     /// `AGun* Gun(FindGun());`, which the grammar would take for a prototype.

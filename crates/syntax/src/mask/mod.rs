@@ -12,6 +12,7 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::operators::Doubt;
 use self::tokens::Tokens;
 use crate::lexer::lex;
 use crate::preprocessor::preprocess;
@@ -32,6 +33,8 @@ pub struct Masked {
     pub too_deep: Vec<Span>,
     /// The arguments of each macro called in a body. They need not be C++.
     pub(crate) macro_arguments: Vec<Span>,
+    /// The places to check in the tree, in case the grammar misread them.
+    pub(crate) doubts: Vec<Doubt>,
     /// What is inside the braces of each body that was kept.
     pub(crate) bodies: Vec<Span>,
 }

@@ -1,67 +1,48 @@
-//! Settles the expressions that the grammar, which knows no types, takes for a cast or a template.
+//! Finds the operators at which the grammar, which knows no types, may see a cast or a template.
 
 use super::Masker;
+use crate::Span;
 use crate::lexer::Kind;
 
 /// How many tokens an operand is read for. It keeps a long line of `<` from costing its square.
 const LONGEST_OPERAND: usize = 64;
 
+/// A place that has one meaning in C++, and may get another from the grammar.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Doubt {
+    /// The brackets of `(bReady) && Gun`, which can read as a cast of `&&Gun`.
+    Group(Span),
+    /// The `<` of `Slot < 0 || Slot >= Size`, which can read as `Slot<..> = Size`.
+    Less(Span),
+}
+
 impl Masker<'_> {
-    pub(super) fn operator(&mut self, at: usize) {
-        match (self.tokens.kind(at), self.tokens.closer(at)) {
-            (Some(Kind::Punct(b'(')), Some(close)) if self.looks_like_cast(at, close) => {
-                self.hide(at, at);
-                self.hide(close, close);
-            }
-            // Both bind alike, and an operator's name is read from the original text.
-            (Some(Kind::Punct(b'<')), _) if self.looks_like_template(at) => {
-                self.overwrite(at, b">")
-            }
-            _ => {}
-        }
-    }
-
-    /// `(bReady) && Other` reads as a cast of `&&Other`, and `(GetSpeed()) * Scale` as one of `*Scale`.
-    fn looks_like_cast(&self, open: usize, close: usize) -> bool {
+    pub(super) fn note_doubt(&mut self, at: usize) {
         let tokens = &self.tokens;
-        let is_group =
-            matches!(tokens.before(open), "return" | "(" | "," | "=" | "!" | "&" | "|" | "?" | ":");
-        let is_name = |at: &usize| tokens.is_word(*at) || tokens.is(*at, b':');
-        let name_end = (open + 1..close).take_while(is_name).last();
-        let is_call = name_end.and_then(|it| tokens.call_end(it)) == Some(close - 1);
-        is_group
-            && (name_end == Some(close - 1) && self.is_logical(close + 1)
-                || is_call && matches!(tokens.text(close + 1), "&" | "*" | "+" | "-"))
+        let doubt = match (tokens.kind(at), tokens.closer(at)) {
+            (Some(Kind::Punct(b'(')), Some(close)) if self.is_before_and(at, close) => {
+                Doubt::Group(tokens.span(at).to(tokens.span(close)))
+            }
+            (Some(Kind::Punct(b'<')), _) if self.is_before_at_least(at) => {
+                Doubt::Less(tokens.span(at))
+            }
+            _ => return,
+        };
+        self.masked.doubts.push(doubt);
     }
 
-    /// In `Slot < 0 || Slot >= Size`, the grammar can find `Slot<..> = Size`.
-    fn looks_like_template(&self, less: usize) -> bool {
+    fn is_before_and(&self, open: usize, close: usize) -> bool {
+        let is_call = self.tokens.is_word(open - 1) && self.tokens.before(open) != "return";
+        !is_call && self.tokens.is(close + 1, b'&') && self.tokens.is(close + 2, b'&')
+    }
+
+    /// Whether `&&` or `||` follows, and then `>=`.
+    fn is_before_at_least(&self, less: usize) -> bool {
         let tokens = &self.tokens;
-        let is_type = |name: &str| {
-            let mut letters = name.bytes();
-            letters.next() == Some(b'T') && letters.next().is_some_and(|it| it.is_ascii_uppercase())
-                || tokens.text(less.wrapping_sub(4)) == "std"
-        };
-        if matches!(tokens.text(less + 1), "<" | "=")
-            || matches!(tokens.before(less), "<" | "]" | "template")
-            || is_type(tokens.before(less))
-        {
-            return false;
-        }
-        let operand =
-            std::iter::successors(Some(less + 1), |&at| Some(tokens.closer(at).unwrap_or(at) + 1));
-        let ends = |&at: &usize| {
-            matches!(tokens.text(at), "" | ";" | ")" | "}" | "," | "<")
-                || tokens.is(at, b'>') && tokens.before(at) != "-"
-        };
-        operand.take(LONGEST_OPERAND).take_while(|at| !ends(at)).any(|at| self.is_logical(at))
-    }
-
-    /// Whether `&&` or `||` starts here and has an operand after it, as the `&&` of a type has not.
-    fn is_logical(&self, at: usize) -> bool {
-        let sign = self.tokens.text(at);
-        matches!(sign, "&" | "|")
-            && self.tokens.text(at + 1) == sign
-            && !matches!(self.tokens.text(at + 2), ">" | "," | ")" | ".")
+        let next = |&at: &usize| Some(tokens.closer(at).unwrap_or(at) + 1);
+        let operand = std::iter::successors(Some(less + 1), next).take(LONGEST_OPERAND);
+        let mut operand = operand.take_while(|&at| !matches!(tokens.text(at), "" | ";" | ")"));
+        operand.any(|at| matches!(tokens.text(at), "&" | "|"))
+            && operand.any(|at| tokens.is(at, b'>') && tokens.is(at + 1, b'='))
     }
 }

@@ -24,26 +24,30 @@ fn visible(text: &str) -> String {
 
 #[test]
 fn operators_that_could_be_a_cast_or_a_template() {
-    for (written, masked) in [
-        ("Go((bLit) && Fuel)", "Go( bLit && Fuel)"),
-        ("Go((Speed()) * 2)", "Go( Speed() * 2)"),
-        ("Go(Slot < 0 || Slot >= Size)", "Go(Slot > 0 || Slot >= Size)"),
+    let parsed = |code: &str| {
+        let text = format!("void F() {{ {code}; }}");
+        let parsed = parse(&text, None).unwrap();
+        assert!(!parsed.tree().root_node().has_error(), "{code}");
+        (parsed.tree().root_node().to_sexp(), parsed.masked() == text.as_bytes())
+    };
+    for code in [
+        "Go((bLit) && Fuel)",
+        "Go(((IsLit()) && (Fuel)) && Air)",
+        "Go((Slot < 0 || Slot >= Size))",
+        "Go(X >= 0 && X < Width && Y >= 0 && Y < Height)",
     ] {
-        assert_eq!(
-            visible(&format!("void F() {{ {written}; }}")),
-            format!("void F() {{ {masked}; }}")
-        );
+        let (tree, _) = parsed(code);
+        assert!(["cast", "template", "assignment"].iter().all(|it| !tree.contains(it)), "{tree}");
     }
+    // House rules query the tree, so what reads rightly stays as it is.
     for kept in [
-        "Go((float) -Speed, (uint8*) &Byte)",
-        "Go(IsSet(bLit) && Fuel)",
-        "Go(Forward<FGem&&>(Gem), 1 << Bit || Fuel, Slot <= 0 || Fuel)",
-        "Go(Cast<AGem>(Hit) && Size > 0)",
-        "TChooseClass<bA && bB, FGem, FRock>::Result Item",
-        "std::conditional_t<bA || bB, FGem, FRock> Item",
+        "Go((float) -Speed, (uint8*) &Byte, (decltype(Size)) -1)",
+        "Go(IsSet(bLit) && Fuel, (Size > 0) && Fuel)",
+        "Go(Health < 0 || bDead)",
+        "Go(Forward<FGem&&>(Gem), Cast<AGem>(Hit) && Size >= 0)",
+        "Run<bA || bB>()",
     ] {
-        let text = format!("void F() {{ {kept}; }}");
-        assert_eq!(visible(&text), text);
+        assert!(parsed(kept).1, "{kept}");
     }
 }
 
@@ -54,6 +58,16 @@ fn a_macro_in_any_case_with_no_semicolon() {
     );
     parses(
         "void F()\n{\n\tTArray<FGem> Gems =\n\t{\n\t\tMakeGem(1)\n\t};\n\tdecltype(Gems)\n\tCopy;\n}",
+    );
+}
+
+#[test]
+fn a_call_that_ends_a_line_within_a_statement() {
+    parses(
+        "void F()\n{\nalignas(16)\nfloat Lanes[4];\n__attribute__((aligned(16)))\nfloat Rows[4];\n}",
+    );
+    parses(
+        "void F()\n{\nFGem Gem = {\nbRed ? Red(1) :\nBlue(2)\n};\nFGem Other = {\n(int32)\nSize(2)\n};\n}",
     );
 }
 

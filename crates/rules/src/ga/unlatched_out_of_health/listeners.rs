@@ -11,7 +11,7 @@ pub(super) fn listeners_latch<'a>(signal: Node<'a>) -> bool {
         .filter(|mention| mention.property().is_none_or(|p| p == delegate));
     let bindings = bindings.filter_map(Node::parent).filter(|call| call.name().starts_with("Add"));
     let body = |bound: Node<'a>| match bound.kind() {
-        Kind::Lambda => bound.child(Role::Body),
+        Kind::Lambda => bound.child(Role::Body).map(|body| handler_behind(body).unwrap_or(body)),
         _ => bound.value()?.callee().map(|it| it.body().unwrap_or(it.declaration())),
     };
     let listeners: Vec<_> = bindings.flat_map(Node::arguments).filter_map(body).collect();
@@ -30,6 +30,13 @@ pub(super) fn listeners_latch<'a>(signal: Node<'a>) -> bool {
         })
     };
     !listeners.is_empty() && listeners.iter().all(|it| latches(it) || only_starts_an_ability(*it))
+}
+
+/// The body of the method that a lambda only hands the signal on to.
+fn handler_behind(lambda_body: Node<'_>) -> Option<Node<'_>> {
+    let mut statements = lambda_body.statements();
+    let only = statements.next().filter(|_| statements.next().is_none())?;
+    only.value()?.own_helper()?.body()
 }
 
 /// A death ability is the latch: it is still active, or its tags block it, when the second signal comes.

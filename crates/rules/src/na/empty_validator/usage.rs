@@ -38,23 +38,38 @@ pub(super) fn is_acted_on(parameter: Node<'_>, depth: u32) -> bool {
 
 /// Whether a parameter, or a local made from it, is compared, branched on or limited, here or in a callee.
 pub(super) fn is_tested(function: Function<'_>, position: usize) -> bool {
-    let mut variables = Vec::from_iter(function.parameters().nth(position));
+    let mut holders = Vec::from_iter(function.parameters().nth(position).map(Holder::from_start));
     let mut done = 0;
     for _ in 0..=MOST_HANDOVERS {
-        let mentions = variables[done..].iter().flat_map(|it| it.uses());
-        // `if (Slots[Index].bFull)` has used the index before it tests anything.
-        let mentions: Vec<_> = mentions
-            .filter(|&it| !is_subscript(it) && !it.is_in_logging() && !it.is_assigned())
-            .collect();
+        let mentions: Vec<_> = holders[done..].iter().flat_map(|it| it.mentions()).collect();
         if mentions.iter().any(|&it| it.is_tested() || expressions_around(it).any(may_limit)) {
             return true;
         }
-        done = variables.len();
+        done = holders.len();
         for taker in mentions.into_iter().flat_map(expressions_around).flat_map(takers) {
-            variables.extend((!variables.contains(&taker)).then_some(taker));
+            holders.extend((!holders.contains(&taker)).then_some(taker));
         }
     }
     false
+}
+
+/// A variable that has the value, and the declaration or assignment from which it does.
+#[derive(Clone, Copy, PartialEq)]
+struct Holder<'a> {
+    variable: Node<'a>,
+    since: Node<'a>,
+}
+
+impl<'a> Holder<'a> {
+    fn from_start(variable: Node<'a>) -> Self {
+        Self { variable, since: variable }
+    }
+
+    /// `if (Slots[Index].bFull)` has used the index before it tests anything, so that mention is left out.
+    fn mentions(self) -> impl Iterator<Item = Node<'a>> {
+        let later = self.variable.uses().filter(move |&it| self.since.precedes(it));
+        later.filter(|&it| !is_subscript(it) && !it.is_in_logging())
+    }
 }
 
 /// The mention itself, then each expression that holds it.
@@ -85,7 +100,7 @@ fn limits(node: Node<'_>) -> bool {
 }
 
 /// The local, loop variable or callee's parameters that take `value`.
-fn takers(value: Node<'_>) -> Vec<Node<'_>> {
+fn takers(value: Node<'_>) -> Vec<Holder<'_>> {
     let local = match (value.kind(), value.role()) {
         (Kind::Variable, _) => Some(value),
         (_, Role::Range) => value.parent().and_then(|it| it.child(Role::Init)),
@@ -94,7 +109,8 @@ fn takers(value: Node<'_>) -> Vec<Node<'_>> {
     };
     let position = value.argument_position();
     let parameters = callees_given(value).filter_map(|it| it.parameters().nth(position?));
-    local.into_iter().chain(parameters).collect()
+    let local = local.map(|variable| Holder { variable, since: value });
+    local.into_iter().chain(parameters.map(Holder::from_start)).collect()
 }
 
 /// `Target = Sent; if (!IsTargetLegal()) return;`

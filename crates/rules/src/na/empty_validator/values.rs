@@ -76,14 +76,13 @@ fn is_only_remembered(pointer: Node<'_>, depth: u32) -> bool {
         let is_certain = setter.is_sound() && setter.overriders().next().is_none();
         Some(is_certain && is_only_remembered(parameter, depth.checked_sub(1)?))
     };
+    let is_in_rpc = pointer.function().is_some_and(|it| it.rpc().is_some());
     pointer.uses().all(|mention| {
         let write = mention.parent().and_then(Node::as_write);
         mention.is_in_logging()
             || !runs_for_clients(mention)
             || mention.role() == Role::Right
-                && write.is_some_and(|it| {
-                    it.is_on_self() && (depth == SETTERS || it.place.is_on_self())
-                })
+                && write.is_some_and(|it| it.is_on_self() && (is_in_rpc || it.place.is_on_self()))
             || is_kept_by_setter(mention) == Some(true)
     })
 }
