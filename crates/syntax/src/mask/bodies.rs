@@ -84,10 +84,20 @@ impl Masker<'_> {
                         .is_some_and(|end| self.tokens.is(end + 1, b';'))
                 || next == "}" && self.tokens.before(at) == ";";
             if next_is_statement && !self.is_list_item(at, last) {
-                self.append(last, b';');
+                self.end_statement(last);
             }
         }
         self.expression_token(at)
+    }
+
+    /// In `ON_SCOPE_EXIT{` there is no space for a semicolon, so it takes the last letter.
+    fn end_statement(&mut self, last: usize) {
+        let end = self.tokens.span(last).end as usize;
+        if self.tokens.is_word(last) && self.masked.text.get(end) == Some(&b'{') {
+            self.masked.text[end - 1] = b';';
+        } else {
+            self.append(last, b';');
+        }
     }
 
     /// A call with no semicolon and a statement on the next line. Only a macro compiles so, whatever its letter case.
@@ -146,8 +156,16 @@ impl Masker<'_> {
     /// `OUT` and its kin mark a parameter or an argument, and expand to nothing.
     pub(super) fn is_annotation(&self, at: usize) -> bool {
         matches!(self.tokens.text(at), "OUT" | "IN" | "INOUT")
-            && matches!(self.tokens.before(at), "(" | "," | "const")
+            && matches!(self.tokens.before(at), "(" | "," | "const" | "IN")
             && !matches!(self.tokens.text(at + 1), "," | ")" | "=" | "}")
+    }
+
+    /// `LINE_TERMINATOR` in `TEXT("a") LINE_TERMINATOR`.
+    fn continues_text(&self, at: usize) -> bool {
+        let tokens = &self.tokens;
+        tokens.text(at.wrapping_sub(4)) == "TEXT"
+            && tokens.before(at) == ")"
+            && is_macro_name(tokens.text(at))
     }
 
     /// Repairs that apply to any expression.
@@ -169,7 +187,12 @@ impl Masker<'_> {
                             ..self.tokens.span(close).start as usize;
                         self.masked.macro_arguments.push(inside.into());
                     }
-                    None if is_decoration(word) || self.is_annotation(at) => self.hide(at, at),
+                    None if is_decoration(word)
+                        || self.is_annotation(at)
+                        || self.continues_text(at) =>
+                    {
+                        self.hide(at, at)
+                    }
                     _ => {}
                 }
             }

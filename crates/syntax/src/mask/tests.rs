@@ -72,6 +72,13 @@ fn a_call_that_ends_a_line_within_a_statement() {
 }
 
 #[test]
+fn macros_that_touch_their_neighbours() {
+    parses(
+        "void F() { ON_SCOPE_EXIT{ Heat = 0; }; Build(IN OUT Cell); Log += TEXT(\"a\") LINE_TERMINATOR; }",
+    );
+}
+
+#[test]
 fn reflected_class() {
     parses(
         r#"
