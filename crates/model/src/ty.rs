@@ -134,7 +134,7 @@ impl<'a> Type<'a> {
             matches!(self.name().as_bytes(), [b'E', b'A'..=b'Z', ..]) && !self.name().contains('_');
         self.enumerators().is_some()
             || self.name() == "TEnumAsByte"
-            || is_named_so && self.class().is_none()
+            || is_named_so && self.class().is_none() && self.resolved().name() == self.name()
     }
 
     /// The enumerators, when this is an enum of the project.

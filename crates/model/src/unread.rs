@@ -32,12 +32,12 @@ impl Function<'_> {
 
     /// Whether this runs C++ that cannot be read: it is broken, or only its class's header is here.
     pub fn is_unread(self) -> bool {
-        let lacks_code = |class: Class<'_>| !class.name().starts_with('I') && !class.has_its_code();
         self.is_broken()
             || self.definition().is_none()
-                && self.class().is_some_and(lacks_code)
+                && self.class().is_some_and(|class| !class.has_its_code())
                 && !self.has_specifier("BlueprintImplementableEvent")
-                && self.overriders().next().is_none()
+                // It may be pure.
+&& (!self.is_virtual() || self.overrides_external())
     }
 }
 

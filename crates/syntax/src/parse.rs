@@ -117,7 +117,8 @@ fn is_misread(root: Node<'_>, text: &[u8], doubt: Doubt) -> bool {
     node.is_some_and(|it| match doubt {
         Doubt::Group(_) => it.kind() == "cast_expression",
         Doubt::Less(_) => {
-            it.kind() == "template_argument_list" && text.get(it.end_byte()) == Some(&b'=')
+            it.kind() == "template_argument_list"
+                && matches!(text[it.end_byte()..], [b'=', next, ..] if next != b'=')
         }
     })
 }

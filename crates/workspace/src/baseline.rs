@@ -53,7 +53,7 @@ struct Stored {
 }
 
 /// Whether a run would have reported this rule ID at this path, had there been a finding.
-pub(crate) type Examined<'a> = &'a dyn Fn(&str, &Path) -> bool;
+pub(crate) type Examined<'a> = &'a dyn Fn(&str, &Path, &str) -> bool;
 
 impl Baseline {
     pub fn read_or_new(file: &Path) -> Result<Self, Error> {
@@ -154,7 +154,7 @@ impl Baseline {
 
     fn is_examined(&self, root: &Root, key: &Key, examined: Examined<'_>) -> bool {
         key.project == root.name().unwrap_or_default()
-            && examined(&key.rule, &self.base(root).join(&key.path))
+            && examined(&key.rule, &self.base(root).join(&key.path), &key.symbol)
     }
 
     fn grouped(&self, root: &Root, findings: Vec<Finding>) -> BTreeMap<Key, Vec<Finding>> {

@@ -50,11 +50,13 @@ impl<'a> Check<'a> {
 
     /// Everything at or below `paths`, with the baseline applied.
     pub fn report(&self, paths: &[PathBuf]) -> Report {
-        let (mut report, withheld) = self.report_without_baseline(paths);
+        let (mut report, mut withheld) = self.report_without_baseline(paths);
         if let Some(baseline) = &self.index.settings.baseline {
-            let accepted = baseline.take_accepted(&self.index.root, &mut report.findings);
+            let mut accepted = baseline.take_accepted(&self.index.root, &mut report.findings);
             report.baselined = accepted.len();
-            let examined = |rule: &str, path: &Path| self.examined(paths, &withheld, rule, path);
+            accepted.extend(baseline.take_accepted(&self.index.root, &mut withheld));
+            let examined =
+                |rule: &str, path: &Path, symbol: &str| self.examined(paths, rule, path, symbol);
             report.notes.extend(baseline.stale(&self.index.root, accepted, &examined));
             report.notes.extend(baseline.absence());
         }
@@ -65,9 +67,11 @@ impl<'a> Check<'a> {
     pub fn report_without_baseline(&self, paths: &[PathBuf]) -> (Report, Vec<Finding>) {
         let files =
             paths.iter().map(|path| Some(self.state.files.get_key_value(&**path)?.0.clone()));
-        let Checked { mut findings, withheld, failures: mut notes } =
+        let Checked { mut findings, mut withheld, failures: mut notes } =
             self.run(files.collect::<Option<Vec<_>>>().as_deref());
-        findings.retain(|finding| is_within(&finding.location.path, paths));
+        for list in [&mut findings, &mut withheld] {
+            list.retain(|finding| is_within(&finding.location.path, paths));
+        }
 
         let content = self.state.content.as_deref();
         let reads_assets = |rule: &&Rule| READ_ASSETS.contains(&rule.id) && self.policy.runs(rule);
@@ -97,15 +101,8 @@ impl<'a> Check<'a> {
     }
 
     /// Whether a run on `paths` would have found this rule's finding in this file, were it there.
-    pub fn examined(
-        &self,
-        paths: &[PathBuf],
-        withheld: &[Finding],
-        rule: &str,
-        path: &Path,
-    ) -> bool {
-        let is_withheld = |it: &Finding| it.rule.answers_to(rule) && *it.location.path == *path;
-        if !is_within(path, paths) || !self.index.covers(path) || withheld.iter().any(is_withheld) {
+    pub fn examined(&self, paths: &[PathBuf], rule: &str, path: &Path, symbol: &str) -> bool {
+        if !is_within(path, paths) || !self.index.covers(path) || self.is_broken(path, symbol) {
             return false;
         }
         let Some(rule) = self.index.settings.rules.iter().find(|known| known.answers_to(rule))
@@ -114,10 +111,19 @@ impl<'a> Check<'a> {
             return self.policy.user.select.is_empty();
         };
         let is_readable = match self.state.files.get(path) {
-            Some(parse) => is_read_in_full(parse),
+            Some(parse) => parse.skipped().is_none(),
             None => !self.index.unwalked.iter().any(|folder| path.starts_with(&folder.path)),
         };
         is_readable && self.judges(rule, path)
+    }
+
+    /// Whether `symbol` names a function of this file that does not parse, or something in it.
+    fn is_broken(&self, path: &Path, symbol: &str) -> bool {
+        let roots = self.project.file(path).into_iter().flat_map(|file| file.broken_functions());
+        roots.filter_map(|root| root.function()).any(|function| {
+            let rest = symbol.strip_prefix(&function.qualified_name());
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
+        })
     }
 
     fn judges(&self, rule: &Rule, path: &Path) -> bool {
@@ -164,12 +170,14 @@ impl<'a> Check<'a> {
             checked
         });
         self.suppress(&mut checked, &parses);
-        checked.findings.retain_mut(|finding| {
-            let path = &finding.location.path;
-            let is_excluded = assets::is_asset(path) && self.index.excludes(path, false);
-            let level = self.policy.level(finding).filter(|_| !is_excluded);
-            level.map(|level| finding.level = level).is_some()
-        });
+        for list in [&mut checked.findings, &mut checked.withheld] {
+            list.retain_mut(|finding| {
+                let path = &finding.location.path;
+                let is_excluded = assets::is_asset(path) && self.index.excludes(path, false);
+                let level = self.policy.level(finding).filter(|_| !is_excluded);
+                level.map(|level| finding.level = level).is_some()
+            });
+        }
         checked
     }
 
@@ -188,15 +196,12 @@ impl<'a> Check<'a> {
             });
         }
         for (path, (suppressions, parse)) in by_file {
-            let was_read = complete && is_read_in_full(parse);
+            let is_broken = parse.source().is_some_and(|it| it.file.facts.has_syntax_errors());
+            let was_read = complete && !is_broken && parse.skipped().is_none();
             let judged = |rule: &Rule| was_read && self.judges(rule, path);
             findings.extend(suppressions.faults(&self.index.settings.rules, judged));
         }
     }
-}
-
-fn is_read_in_full(parse: &Parse) -> bool {
-    parse.skipped().is_none() && !parse.source().is_some_and(|it| it.file.facts.has_syntax_errors())
 }
 
 fn is_within(path: &Path, paths: &[PathBuf]) -> bool {

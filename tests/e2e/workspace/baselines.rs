@@ -151,6 +151,8 @@ fn a_syntax_error_costs_no_entry() {
     let before = sandbox.read(FILE);
     sandbox.write("Source/B.cpp", "void Run() { if ( Banned(); }\n");
     assert_eq!(write(&sandbox, &[]), before);
+    sandbox.write("Source/B.cpp", "void Run() {}\nvoid Walk() { if ( }\n");
+    assert!(!write(&sandbox, &[]).contains("B.cpp"));
 }
 
 #[test]
@@ -160,5 +162,7 @@ fn a_finding_that_a_broken_helper_withholds_keeps_its_entry() {
     assert!(before.contains("NA-04"), "{before}");
     sandbox.write("Source/Glow.cpp", BROKEN_GLOW);
     assert_eq!(sandbox.findings(&[]), NONE);
+    assert_eq!(write(&sandbox, &[]), before);
+    sandbox.write(FILE, r#"{"version": 1, "entries": []}"#);
     assert_eq!(write(&sandbox, &[]), before);
 }

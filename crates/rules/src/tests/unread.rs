@@ -54,10 +54,11 @@ fn an_enum_of_the_engine_or_a_plugin() {
         bool AForge::ServerSet_Validate(PART Mode) { return true; }";
     each(
         "NA-02",
-        "UFUNCTION(Server, Reliable, WithValidation) void ServerSet(PART Mode);",
+        "using ECount = int32; UFUNCTION(Server, Reliable, WithValidation) void ServerSet(PART Mode);",
         code,
         &[
             ("FMode", "warning"),
+            ("ECount", "warning"),
             ("EOS_ProductUserId", "warning"),
             ("EMovementMode", "info"),
             ("TEnumAsByte<EMovementMode>", "info"),
@@ -90,6 +91,7 @@ fn a_helper_or_a_caller_that_may_mark() {
             ("void Changed() {}", "warning"),
             ("UFUNCTION(BlueprintImplementableEvent) void Changed();", "warning"),
             ("static void Changed();", "warning"),
+            ("virtual void Changed() = 0;", "warning"),
             ("void Changed();", ""),
         ],
     );

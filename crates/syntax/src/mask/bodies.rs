@@ -93,7 +93,7 @@ impl Masker<'_> {
     /// In `ON_SCOPE_EXIT{` there is no space for a semicolon, so it takes the last letter.
     fn end_statement(&mut self, last: usize) {
         let end = self.tokens.span(last).end as usize;
-        if self.tokens.is_word(last) && self.masked.text.get(end) == Some(&b'{') {
+        if self.tokens.text(last).contains('_') && self.masked.text.get(end) == Some(&b'{') {
             self.masked.text[end - 1] = b';';
         } else {
             self.append(last, b';');
@@ -102,13 +102,19 @@ impl Masker<'_> {
 
     /// A call with no semicolon and a statement on the next line. Only a macro compiles so, whatever its letter case.
     fn is_bare_call(&self, name: usize) -> bool {
-        const KEYWORDS: [&str; 8] =
-            ["if", "for", "while", "switch", "constexpr", "decltype", "alignas", "return"];
+        const KEYWORDS: [&str; 9] =
+            ["if", "for", "while", "switch", "constexpr", "decltype", "alignas", "return", "new"];
         let (tokens, word) = (&self.tokens, self.tokens.text(name));
         let ends_line = |close: usize| match tokens.text(close + 1) {
             "and" | "or" => false,
             "}" => tokens.before(name) == ";",
-            _ => tokens.is_word(close + 1) && tokens.starts_line(close + 1),
+            // A loop's macro, or a statement that goes on, has its next line further in.
+            _ => {
+                tokens.is_word(close + 1)
+                    && tokens.starts_line(close + 1)
+                    && tokens.starts_line(name)
+                    && tokens.column(close + 1) <= tokens.column(name)
+            }
         };
         tokens.call_end(name).is_some_and(ends_line)
             && !KEYWORDS.contains(&word)

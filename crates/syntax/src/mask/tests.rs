@@ -46,6 +46,8 @@ fn operators_that_could_be_a_cast_or_a_template() {
         "Go(Health < 0 || bDead)",
         "Go(Forward<FGem&&>(Gem), Cast<AGem>(Hit) && Size >= 0)",
         "Run<bA || bB>()",
+        "Go(std::is_same_v<FGem&, FRock>==true)",
+        "RGB{1, 2, 3}",
     ] {
         assert!(parsed(kept).1, "{kept}");
     }
@@ -63,6 +65,8 @@ fn a_macro_in_any_case_with_no_semicolon() {
 
 #[test]
 fn a_call_that_ends_a_line_within_a_statement() {
+    parses("void F()\n{\n\tnew (Lines)\n\t\tFLine(A, B);\n}");
+    assert!(!visible("void F()\n{\n\tForEachGem(Gem)\n\t\tGo(Gem)\n}").contains("; Go"));
     parses(
         "void F()\n{\nalignas(16)\nfloat Lanes[4];\n__attribute__((aligned(16)))\nfloat Rows[4];\n}",
     );

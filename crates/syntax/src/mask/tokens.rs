@@ -75,6 +75,12 @@ impl<'a> Tokens<'a> {
         self.list.get(index).is_none_or(|token| token.starts_line)
     }
 
+    /// How many bytes of its line come before a token.
+    pub fn column(&self, index: usize) -> usize {
+        let before = self.text[..self.span(index).start as usize].bytes().rev();
+        before.take_while(|byte| !matches!(byte, b'\n' | b'\r')).count()
+    }
+
     pub fn closer(&self, open: usize) -> Option<usize> {
         self.closers.get(open).filter(|&&close| close != 0).map(|&close| close as usize)
     }
