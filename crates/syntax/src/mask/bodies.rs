@@ -5,9 +5,10 @@ use super::{Masker, is_macro_name};
 use crate::lexer::Kind;
 use crate::{MAX_NESTING, Span};
 
-/// The engine's assertions are macros too, though they are spelled like functions.
+/// The engine's assertions are macros too, though they are spelled like functions. So is a studio's `gamecheck`.
 fn is_assertion(word: &str) -> bool {
-    ["check", "ensure", "verify"].iter().any(|prefix| word.starts_with(prefix))
+    let is_studios = word.ends_with("check") && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    is_studios || ["check", "ensure", "verify"].iter().any(|prefix| word.starts_with(prefix))
 }
 
 impl Masker<'_> {

@@ -55,6 +55,7 @@ fn operators_that_could_be_a_cast_or_a_template() {
 
 #[test]
 fn a_macro_in_any_case_with_no_semicolon() {
+    parses("void F()\n{\n\tgamecheck(Gun)\n\t\tFire();\n}");
     parses(
         "void F()\n{\n\tgamecheck(Gun)\n\tint32 Rounds = 0;\n\tif (Gun)\n\t\tFire();\n\tGameLog_Error(1)\n}",
     );
