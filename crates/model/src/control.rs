@@ -226,9 +226,7 @@ impl<'a> Node<'a> {
 
     /// Whether this node helps to decide a branch: it lies in the test of an `if`, loop, `switch`, `?:` or assertion.
     pub fn is_tested(self) -> bool {
-        let enclosing = std::iter::once(self).chain(self.ancestors());
-        enclosing
-            .take_while(|node| !node.kind().is_statement())
+        self.expressions_around()
             .any(|node| node.role() == Role::Condition || node.asserted().is_some())
     }
 

@@ -173,11 +173,14 @@ impl<'a> Function<'a> {
 
     /// Whether this function is `whole`, or a private step that only such functions call.
     pub fn is_part_of(self, whole: impl Fn(Function<'a>) -> bool) -> bool {
-        let mut callers = self.all_callers().peekable();
-        let is_step = self.access() != Some(Access::Public)
-            && self.entry().is_none()
-            && callers.peek().is_some();
-        whole(self) || is_step && callers.all(|it| it.link == Link::Call && whole(it.function))
+        let is_its_step = || {
+            let mut callers = self.all_callers().peekable();
+            self.access() != Some(Access::Public)
+                && self.entry().is_none()
+                && callers.peek().is_some()
+                && callers.all(|it| it.link == Link::Call && whole(it.function))
+        };
+        whole(self) || is_its_step()
     }
 
     /// Unknown for a member whose class is not indexed. A free function that no header declares is private.

@@ -189,6 +189,11 @@ impl<'a> Node<'a> {
         std::iter::once(self).chain(self.ancestors()).find(|node| node.kind().is_statement())
     }
 
+    /// This node, then each that holds it within its statement.
+    pub fn expressions_around(self) -> impl Iterator<Item = Node<'a>> {
+        std::iter::once(self).chain(self.ancestors()).take_while(|it| !it.kind().is_statement())
+    }
+
     /// The innermost lambda around this node.
     pub fn lambda(self) -> Option<Node<'a>> {
         self.ancestors().find(|node| node.kind() == Kind::Lambda)

@@ -52,7 +52,7 @@ struct Stored {
     entries: Vec<Entry>,
 }
 
-/// Whether a run would have reported this rule ID at this path, had there been a finding.
+/// Whether a run would have reported this rule ID at this path and symbol, had there been a finding.
 pub(crate) type Examined<'a> = &'a dyn Fn(&str, &Path, &str) -> bool;
 
 impl Baseline {

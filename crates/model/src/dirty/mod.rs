@@ -193,12 +193,12 @@ fn goes_to_a_pool(call: Node<'_>) -> bool {
 /// Whether `call` is made for its effect on an object whose .cpp is not here, and may be about the change.
 fn may_mark_unseen(call: Node<'_>, helper: Function<'_>) -> bool {
     call.parent().is_some_and(|it| it.kind() == Kind::Statement)
-        && helper.is_unread()
-        && !helper.is_broken()
+        && helper.definition().is_none()
         && (call.is_on_self() || has_word(call.name(), &["Dirty", "Changed"]))
         && !helper.is_static()
         && !helper.is_const()
         && helper.rpc().is_none()
+        && helper.is_unread()
 }
 
 /// Whether this part of an `if` or a loop runs whichever way it goes.

@@ -42,11 +42,11 @@ pub(super) fn is_tested(function: Function<'_>, position: usize) -> bool {
     let mut done = 0;
     for _ in 0..=MOST_HANDOVERS {
         let mentions: Vec<_> = holders[done..].iter().flat_map(|it| it.mentions()).collect();
-        if mentions.iter().any(|&it| it.is_tested() || expressions_around(it).any(may_limit)) {
+        if mentions.iter().any(|&it| it.is_tested() || it.expressions_around().any(may_limit)) {
             return true;
         }
         done = holders.len();
-        for taker in mentions.into_iter().flat_map(expressions_around).flat_map(takers) {
+        for taker in mentions.into_iter().flat_map(Node::expressions_around).flat_map(takers) {
             holders.extend((!holders.contains(&taker)).then_some(taker));
         }
     }
@@ -70,11 +70,6 @@ impl<'a> Holder<'a> {
         let later = self.variable.uses().filter(move |&it| self.since.precedes(it));
         later.filter(|&it| !is_subscript(it) && !it.is_in_logging())
     }
-}
-
-/// The mention itself, then each expression that holds it.
-pub(super) fn expressions_around(mention: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    std::iter::once(mention).chain(mention.ancestors()).take_while(|it| !it.kind().is_statement())
 }
 
 fn may_limit(value: Node<'_>) -> bool {

@@ -2,7 +2,7 @@
 
 use uelint_model::{Class, Function, Kind, Node, Role, has_word, words};
 
-use super::usage::{expressions_around, is_subscript};
+use super::usage::is_subscript;
 use crate::na::owner::runs_for_clients;
 
 /// How many calls and locals an index is followed through.
@@ -64,7 +64,7 @@ fn picks_an_element(mention: Node<'_>, depth: u32) -> bool {
             }
         })
     };
-    expressions_around(mention).any(|it| is_subscript(it) || goes_on(it) == Some(true))
+    mention.expressions_around().any(|it| is_subscript(it) || goes_on(it) == Some(true))
 }
 
 /// Whether a pointer is just kept in a member of the RPC's own object, by a setter too. The engine has checked its class.
