@@ -57,6 +57,15 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// Whether the code asks here if this pointer is null, and is ready for either answer.
+    pub fn is_null_tested(self) -> bool {
+        let wraps = |it: &Node<'_>| it.is_call_to(&["IsValid"]) || it.asserted().is_some();
+        let test = self.ancestors().take_while(wraps).last().unwrap_or(self);
+        let is_operand = |it: Node<'_>| matches!(it.name(), "!" | "&&" | "||" | "==" | "!=");
+        (test.role() == Role::Condition || test.parent().is_some_and(is_operand))
+            && self.statement().and_then(Node::value).and_then(Node::asserted).is_none()
+    }
+
     /// Whether this pointer is followed here, so that it must not be null.
     pub fn is_dereferenced(self) -> bool {
         self.parent().is_some_and(|user| {

@@ -26,6 +26,7 @@ mod file;
 mod flow;
 mod frame;
 mod function;
+mod head_macros;
 mod health;
 mod idle;
 mod increments;

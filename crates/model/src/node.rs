@@ -175,7 +175,7 @@ impl<'a> Node<'a> {
     fn is_scope(self) -> bool {
         self.kind() == Kind::Block
             && self.role() == Role::Item
-            && !self.data.flags.has(Flags::MACROS_BLOCK)
+            && !self.data.flags.has(Flags::AFTER_MACRO)
             && self.parent().is_some_and(Node::is_list)
     }
 

@@ -9,10 +9,14 @@ use super::{Flags, Kind, NodeData, Role};
 impl Lowering<'_> {
     pub(super) fn statement(&mut self, syntax: Syntax<'_>, role: Role) {
         let kind = match syntax.kind() {
-            "compound_statement"
-            | "labeled_statement"
-            | "attributed_statement"
-            | "try_statement" => Kind::Block,
+            "compound_statement" | "labeled_statement" | "try_statement" => Kind::Block,
+            // `[[unlikely]]` changes nothing about the statement after it.
+            "attributed_statement" => {
+                return fields(syntax)
+                    .last()
+                    .into_iter()
+                    .for_each(|(_, it)| self.statement(it, role));
+            }
             "expression_statement" => Kind::Statement,
             "declaration" => Kind::Declaration,
             "if_statement" => Kind::If,
@@ -31,8 +35,8 @@ impl Lowering<'_> {
         let written = self.text.get(syntax.byte_range()).unwrap_or_default();
         let borrowed = written.len() - written.trim_end_matches([' ', '\t', '\r', '\n', '/']).len();
         data.span.end -= borrowed as u32;
-        if kind == Kind::Block && role == Role::Item && self.follows_bare_macro(syntax) {
-            data.flags.set(Flags::MACROS_BLOCK);
+        if self.after_macro == Some(syntax.id()) {
+            data.flags.set(Flags::AFTER_MACRO);
         }
         if !matches!(kind, Kind::Block | Kind::Statement | Kind::Declaration) {
             data.name = syntax.child(0).map_or(data.name, span);
@@ -45,12 +49,9 @@ impl Lowering<'_> {
             }
             _ => fields(syntax).for_each(|(field, child)| this.part(field, child)),
         });
-    }
-
-    fn follows_bare_macro(&self, block: Syntax<'_>) -> bool {
-        block.prev_sibling().is_some_and(|it| {
-            it.kind() == "expression_statement" && self.text.as_bytes()[it.end_byte() - 1] != b';'
-        })
+        if kind == Kind::Statement && role == Role::Item && !written.ends_with(';') {
+            self.after_macro = syntax.next_sibling().map(|it| it.id());
+        }
     }
 
     fn part(&mut self, field: &str, syntax: Syntax<'_>) {

@@ -116,8 +116,8 @@ pub(crate) struct Flags(u16);
 impl Flags {
     pub const CONST: Flags = Flags(1);
     pub const STATIC: Flags = Flags(1 << 1);
-    /// A block that a macro opens, as `ON_SCOPE_EXIT` does.
-    pub const MACROS_BLOCK: Flags = Flags(1 << 2);
+    /// A statement after a macro with no semicolon, such as the block of `ON_SCOPE_EXIT`.
+    pub const AFTER_MACRO: Flags = Flags(1 << 2);
     pub const POINTER: Flags = Flags(1 << 3);
     pub const REFERENCE: Flags = Flags(1 << 4);
     pub const ARRAY: Flags = Flags(1 << 5);
@@ -182,13 +182,22 @@ pub(super) struct Lowering<'a> {
     pub nodes: Vec<NodeData>,
     /// Set when something was left out for nesting too deeply.
     pub too_deep: bool,
+    /// The ID of the syntax that follows the last macro with no semicolon.
+    pub after_macro: Option<usize>,
     open: Vec<u32>,
     locals: Vec<(&'a str, u32)>,
 }
 
 impl<'a> Lowering<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, nodes: Vec::new(), too_deep: false, open: Vec::new(), locals: Vec::new() }
+        Self {
+            text,
+            nodes: Vec::new(),
+            too_deep: false,
+            after_macro: None,
+            open: Vec::new(),
+            locals: Vec::new(),
+        }
     }
 
     /// Adds a node, then whatever `children` adds beneath it.

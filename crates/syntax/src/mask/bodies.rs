@@ -73,6 +73,10 @@ impl Masker<'_> {
         let is_macro = is_macro_name(word) || is_assertion(word) || self.is_bare_call(at);
         if is_macro && self.starts_statement(at) {
             let last = call_end.unwrap_or(at);
+            if self.heads_braceless_body(at, last) {
+                self.hide(at, last);
+                return last;
+            }
             let next = self.tokens.text(last + 1);
             let next_is_statement = self.tokens.is_word(last + 1)
                 && self.tokens.starts_line(last + 1)

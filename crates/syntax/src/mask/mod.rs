@@ -4,6 +4,7 @@
 
 mod bodies;
 mod declarations;
+mod heads;
 mod operators;
 mod tokens;
 

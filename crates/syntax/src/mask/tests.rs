@@ -302,3 +302,23 @@ fn a_direct_initialiser_is_no_prototype() {
         assert_eq!(body(other), format!("void F() {{ {other} }}"));
     }
 }
+
+#[test]
+fn a_macro_that_heads_a_braceless_body_leaves_that_body_in_its_branch() {
+    for (code, kept) in [
+        (
+            "if (bLit)\n\t\tEACH(Gem)\n\t\t\tShine();\n\telse Dim();",
+            "if (bLit) Shine(); else Dim();",
+        ),
+        ("if (bLit) EACH(Gem) Shine();", "if (bLit) Shine();"),
+        ("if (bLit) Dim(); else EACH_GEM\n\t{ Shine(); }", "if (bLit) Dim(); else { Shine(); }"),
+        ("if (bLit)\n\t\tTELL(Gem)\n\tShine();", "if (bLit) TELL(Gem); Shine();"),
+        ("if (bLit) TELL(Gem)\n\tShine();", "if (bLit) TELL(Gem); Shine();"),
+        ("if (bLit) TELL(Gem) else Shine();", "if (bLit) TELL(Gem);else Shine();"),
+        ("TELL(Gem)\n\tEACH(Gem)\n\t\tShine();", "TELL(Gem); EACH(Gem); Shine();"),
+    ] {
+        let text = format!("void F()\n{{\n\t{code}\n}}");
+        parses(&text);
+        assert_eq!(visible(&text), format!("void F() {{ {kept} }}"));
+    }
+}

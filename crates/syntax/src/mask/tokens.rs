@@ -81,6 +81,11 @@ impl<'a> Tokens<'a> {
         before.take_while(|byte| !matches!(byte, b'\n' | b'\r')).count()
     }
 
+    /// The column of the first token on this one's line.
+    pub fn indentation(&self, index: usize) -> usize {
+        self.column((0..=index).rfind(|&at| self.starts_line(at)).unwrap_or(0))
+    }
+
     pub fn closer(&self, open: usize) -> Option<usize> {
         self.closers.get(open).filter(|&&close| close != 0).map(|&close| close as usize)
     }

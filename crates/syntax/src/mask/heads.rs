@@ -1,0 +1,35 @@
+//! Finds a macro that heads a statement, as `for` does, where only one statement may stand.
+
+use super::{Masker, is_macro_name};
+
+impl Masker<'_> {
+    /// Whether the macro at `first..=last` is `EACH(Gem)` in `if (bLit) EACH(Gem) Gem->Shine();`.
+    /// As a statement of its own, it would take the rest out of the branch.
+    pub(super) fn heads_braceless_body(&self, first: usize, last: usize) -> bool {
+        let (tokens, name, next) = (&self.tokens, self.tokens.text(first), last + 1);
+        let is_block = tokens.is(next, b'{');
+        let goes_on =
+            is_block || tokens.is_word(next) && !matches!(tokens.text(next), "else" | "and" | "or");
+        // A bare word is a type as often as a macro, and a log line heads nothing.
+        let may_be_head =
+            is_macro_name(name) && (last > first || name.contains('_')) && !name.contains("LOG");
+        let Some(keyword) = (goes_on && may_be_head).then(|| self.keyword_before(first)).flatten()
+        else {
+            return false;
+        };
+        let outer = tokens.indentation(if tokens.starts_line(first) { first } else { keyword });
+        !tokens.starts_line(next) || tokens.column(next) + usize::from(is_block) > outer
+    }
+
+    /// The `if`, `else` or loop whose body starts at `body`.
+    fn keyword_before(&self, body: usize) -> Option<usize> {
+        let tokens = &self.tokens;
+        match tokens.before(body) {
+            "else" => Some(body - 1),
+            ")" => (0..body)
+                .rfind(|&name| tokens.call_end(name) == Some(body - 1))
+                .filter(|&name| matches!(tokens.text(name), "if" | "for" | "while")),
+            _ => None,
+        }
+    }
+}
