@@ -117,6 +117,12 @@ pub(crate) fn check_with_content(
     findings
 }
 
+/// How many fixes the first finding has.
+#[track_caller]
+pub(crate) fn count_fixes(rule: &'static Rule, fixture: &str) -> usize {
+    run(rule, &read(fixture).0, &Content::default()).first().expect("a finding").fixes.len()
+}
+
 /// Applies the first fix of the first finding. `after` holds just the files that change.
 #[track_caller]
 pub(crate) fn check_fix(rule: &'static Rule, before: &str, after: &str) {

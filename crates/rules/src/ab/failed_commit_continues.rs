@@ -17,7 +17,7 @@ pub(super) static RULE: Rule = Rule {
     bad: "if (!CommitAbility(Handle, ActorInfo, ActivationInfo))\n{\n\tK2_CancelAbility();\n}\nThrowGrenade();",
     good: "if (!CommitAbility(Handle, ActorInfo, ActivationInfo))\n{\n\tK2_CancelAbility();\n\treturn;\n}\nThrowGrenade();",
     limits: "Commits made in a Blueprint, or in a helper that hands the result on.",
-    fix: Some("Adds `return;` to a failure branch that ends the ability."),
+    fix: Some("Adds `return;` to a failure branch that ends the ability on every path."),
 };
 
 const FULL_COMMITS: &[&str] = &["CommitAbility", "K2_CommitAbility"];
@@ -151,9 +151,16 @@ fn schedules_end(call: Node<'_>) -> bool {
 
 fn add_return(failure: Node<'_>) -> Option<Fix> {
     let last = if failure.is_list() { failure.children().last() } else { Some(failure) };
-    let last = last.filter(|&it| are_built_together(it, failure))?;
+    // A `return` must follow an ending on every path, and must not be dead code.
+    let ends = |it: Node<'_>| it.value().is_some_and(Node::ends_ability);
+    let last = last.filter(|&it| are_built_together(it, failure) && always_does(failure, ends))?;
     let edit = insert_after(last, "return;");
     Some(Fix::new("Return after the failed commit", Safety::Unsafe, [edit]))
+}
+
+fn always_does(statement: Node<'_>, is_it: fn(Node<'_>) -> bool) -> bool {
+    let in_arm = |it: Node<'_>, role| it.child(role).is_some_and(|arm| always_does(arm, is_it));
+    statement.statements().any(|it| is_it(it) || in_arm(it, Role::Then) && in_arm(it, Role::Else))
 }
 
 /// An ability that lets itself start whatever its cost and cooldown say is meant to act regardless.
@@ -379,5 +386,32 @@ const bool bHit = CastNet(); if (bHit) { CommitExecute(Spec, Actor, Info); }";
         };
         check(&RULE, &with("do { Abort(); return; } while (0)", ""));
         check(&RULE, &with("if (bIsStrict) return", "// ^ warning `K2_CommitAbility`"));
+    }
+
+    #[test]
+    fn no_return_on_a_path_that_leaves_the_ability_active() {
+        for (failure, fixes) in [
+            ("{ if (Event) Abort(); }", 0),
+            ("{ if (Event) Abort(); else Tell(); }", 0),
+            ("{ if (Event) Abort(); else K2_EndAbility(); }", 1),
+            ("{ if (Event) Tell(); Abort(); }", 1),
+        ] {
+            let body = format!(
+                "if (!K2_CommitAbility())\n// ^ warning `K2_CommitAbility`\n{failure} Leap();"
+            );
+            assert_eq!(check(&RULE, &dash(&body))[0].fixes.len(), fixes, "{failure}");
+        }
+    }
+
+    #[test]
+    fn the_return_goes_inside_an_unlikely_branch() {
+        let body = |end: &str| {
+            format!("if (!K2_CommitAbility()) [[unlikely]] {{ Abort();{end} }} Leap();")
+        };
+        check_fix(
+            &RULE,
+            &dash(&body("")),
+            &format!("//- Dash.cpp\n{}", activation(&body(" return;"))),
+        );
     }
 }

@@ -1,6 +1,7 @@
 use uelint_model::{Class, Function, Node};
 
 use crate::fix::{declare_member, replace};
+use crate::rp::missing_serializer_trait::may_have_trait;
 use crate::{Context, Finding, Fix, Level, Rule, Safety};
 
 pub(super) static RULE: Rule = Rule {
@@ -17,7 +18,7 @@ pub(super) static RULE: Rule = Rule {
     good: "virtual UScriptStruct* GetScriptStruct() const override\n{\n\treturn FHitContext::StaticStruct();\n}",
     limits: "Structs whose base is outside the project, and overrides that a macro writes.",
     fix: Some(
-        "Adds the override, or makes it return the struct's own type. It is offered once the struct has `NetSerialize`: without that, the first send would be fatal.",
+        "Adds the override, or makes it return the struct's own type. It is offered once the struct has `NetSerialize` and its trait: without them, the first send would be fatal.",
     ),
 };
 
@@ -74,7 +75,7 @@ fn returns_another(class: Class<'_>, getter: Function<'_>) -> Option<Finding> {
 
 /// Once the engine sees the real type, it needs that type's own serialiser, and stops the game without one.
 fn with_cure(finding: Finding, fix: Option<Fix>, class: Class<'_>) -> Finding {
-    if class.function("NetSerialize").is_some() {
+    if class.function("NetSerialize").is_some() && may_have_trait(class, "WithNetSerializer") {
         return finding.fix(fix);
     }
     finding.help("Give the struct `NetSerialize` and the `WithNetSerializer` trait as well: the engine cannot send it without them.")
@@ -87,9 +88,11 @@ mod tests {
 
     const SERIALISER: &str = "\tbool NetSerialize(FArchive& Ar, UPackageMap* Map, bool& bOk);\n";
 
+    const TRAITS: &str = "template<> struct TStructOpsTypeTraits<FAim> : TStructOpsTypeTraitsBase2<FAim> { enum { WithNetSerializer = true }; };";
+
     fn aim(mark: &str, members: &str) -> String {
         format!(
-            "//- Aim.h\nUSTRUCT()\nstruct FAim : public FGameplayAbilityTargetData_SingleTargetHit\n{mark}{{\n\tGENERATED_BODY()\n\tfloat Charge;\n{SERIALISER}{members}}};"
+            "//- Aim.h\nUSTRUCT()\nstruct FAim : public FGameplayAbilityTargetData_SingleTargetHit\n{mark}{{\n\tGENERATED_BODY()\n\tfloat Charge;\n{SERIALISER}{members}}};\n{TRAITS}"
         )
     }
 
@@ -134,7 +137,9 @@ mod tests {
         let parents =
             getter("FGameplayAbilityTargetData::StaticStruct()") + "// ^ warning `StaticStruct`\n";
         for code in [aim("// ^ warning `FAim`\n", ""), aim("", &parents)] {
-            assert_eq!(check(&RULE, &code.replace(SERIALISER, ""))[0].fixes, []);
+            for part in [SERIALISER, TRAITS] {
+                assert_eq!(check(&RULE, &code.replace(part, ""))[0].fixes, []);
+            }
         }
     }
 }

@@ -101,12 +101,24 @@ fn misnamed(attribute: Property<'_>, on_rep: Function<'_>, other: Node<'_>) -> F
     let other_set = call.and_then(|call| call.argument(0));
     let other_set = other_set.filter(|written| ![set, "ThisClass"].contains(&written.name()));
     let edits = other_set.map(|written| replace(file, written.span(), set));
-    let edits = edits.into_iter().chain([replace(file, other.span(), name)]);
+    // With no parameter, the attribute stands in for its own old value.
+    let renamed =
+        other.parent().into_iter().flat_map(Node::arguments).filter(|it| it.reads_as(other));
+    let edits = edits.into_iter().chain(renamed.map(|it| replace(file, it.span(), name)));
+    // A wrapper may paste the attribute's name into that of the parameter.
+    let mut wrappers = other.parent().into_iter().flat_map(|it| it.project().defines(it.name()));
+    let is_pasted = wrappers.any(|body| body.contains("##"))
+        && on_rep
+            .parameters()
+            .any(|it| it.name().contains(other.name()) && it.uses().next().is_none());
     // Renaming would take the report from an attribute that shares this OnRep.
     let is_needed = on_rep.notified_properties().any(|it| it.name() == other.name());
     Finding::new(&RULE, other.location(), on_rep.qualified_name(), message)
         .related(attribute.location(), format!("`{name}` replicates using `{}`", on_rep.name()))
-        .fix((!is_needed).then(|| Fix::new(format!("Report `{name}`"), Safety::Safe, edits)))
+        .fix(
+            (!is_needed && !is_pasted)
+                .then(|| Fix::new(format!("Report `{name}`"), Safety::Safe, edits)),
+        )
 }
 
 fn missing(attribute: Property<'_>, on_rep: Function<'_>) -> Finding {
@@ -119,6 +131,7 @@ fn missing(attribute: Property<'_>, on_rep: Function<'_>) -> Finding {
         .related(attribute.location(), format!("`{name}` replicates using `{}`", on_rep.name()));
     match add_notify(attribute, on_rep) {
         Some(fix) => finding.fix(fix),
+        None if on_rep.definitions().count() > 1 => finding,
         None => finding.help("Give the OnRep a named `const FGameplayAttributeData&` parameter, and pass it to the macro as the old value."),
     }
 }
@@ -128,9 +141,9 @@ fn add_notify(attribute: Property<'_>, on_rep: Function<'_>) -> Option<Fix> {
     let (file, set) = (on_rep.file(), attribute.class()?.name());
     let statement = format!("{NOTIFY}({set}, {}, {});", attribute.name(), old.name());
     // The macro calls into the component, so its class must be complete.
-    let needs_header = file.mentions(NOTIFY).next().is_none();
-    let header = include(file, "AbilitySystemComponent.h").filter(|_| needs_header);
-    let edits = header.into_iter().chain([prepend_to_block(on_rep.body()?, &statement)]);
+    let body = on_rep.body().filter(|_| on_rep.definitions().count() == 1)?;
+    let header = include(body, "AbilitySystemComponent.h", file.mentions(NOTIFY));
+    let edits = header.into_iter().chain([prepend_to_block(body, &statement)]);
     Some(Fix::new(format!("Add `{NOTIFY}`"), Safety::Safe, edits))
 }
 

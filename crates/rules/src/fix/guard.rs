@@ -2,6 +2,7 @@
 
 mod authority_test;
 mod dependents;
+mod loops;
 mod pointers;
 mod prediction;
 mod refusal;
@@ -38,7 +39,7 @@ fn guard<'a>(function: Function<'a>, sites: &[Node<'a>]) -> Result<Fix, String> 
     {
         return Err(advice);
     }
-    let test = Test::inside(function).ok_or(
+    let test = Test::inside(function, sites).ok_or(
         "No authority test is known to compile here. Guard the callers, or ask the owning actor, as in `GetTypedOuter<AActor>()->HasAuthority()` where it is the outer.",
     )?;
     let has_other_work = function.overrides_external()
@@ -75,7 +76,7 @@ fn guard<'a>(function: Function<'a>, sites: &[Node<'a>]) -> Result<Fix, String> 
     if let Some(advice) = left_null(function, &skipped).or_else(|| relied_on(function, &skipped)) {
         return Err(advice);
     }
-    let header = test.header.and_then(|header| include(function.file(), header));
+    let header = test.header.and_then(|header| include(function.definition()?, header, []));
     Ok(Fix::new(
         format!("Add an authority guard to `{}`", function.name()),
         Safety::Unsafe,
@@ -185,6 +186,8 @@ fn wrap(statements: &[Node<'_>], test: &Test) -> Option<Vec<Edit>> {
         statement.kind() == Kind::Statement
             && statement.lambda().is_none()
             && statement.parent().is_some_and(|parent| parent.kind() == Kind::Block)
+            && !statement.is_macros_body()
+            && are_built_together(*statement, *statement)
             && layout.starts_line(span.start)
             && layout.ends_line(span.end)
     };

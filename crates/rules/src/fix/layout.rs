@@ -103,8 +103,8 @@ pub(crate) fn replace(file: File<'_>, span: Span, text: impl Into<String>) -> Ed
 }
 
 /// Whether a statement can get a neighbour. The braceless body of an `if` cannot.
-fn is_in_list(statement: Node<'_>) -> bool {
-    statement.parent().is_some_and(Node::is_list)
+pub(crate) fn is_in_list(statement: Node<'_>) -> bool {
+    statement.parent().is_some_and(Node::is_list) && !statement.is_macros_body()
 }
 
 /// Puts statements after `statement`, adding braces if it is a braceless body.
@@ -124,9 +124,12 @@ pub(crate) fn insert_after(statement: Node<'_>, snippet: &str) -> Edit {
     )
 }
 
-/// Whether no `#if` stands around one of the two and not the other, so that a line beside one is built with both.
+/// Whether both start and end in the same `#if` branch, so that a line beside one is built with both.
 pub(crate) fn are_built_together(one: Node<'_>, other: Node<'_>) -> bool {
-    one.file().branch_around(one.span()) == other.file().branch_around(other.span())
+    let ends = [one.span(), other.span()].into_iter().flat_map(|it| [it.start, it.end - 1]);
+    let mut branches = ends.map(|at| one.file().branch_around(Span::at(at)));
+    let first = branches.next();
+    branches.all(|it| Some(it) == first)
 }
 
 /// Puts statements before `statement`, adding braces if it is a braceless body.
@@ -196,7 +199,8 @@ pub(crate) fn remove_declaration(declaration: Node<'_>) -> Option<Edit> {
             return Some(remove_lines(file, span));
         }
         let word = line.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or("");
-        if word.starts_with("FORCE") && word.contains("INLINE") || word.ends_with("_API") {
+        let is_specifier = ["INLINE", "NODISCARD"].iter().any(|it| word.contains(it));
+        if is_specifier || word.ends_with("_API") {
             span.start = (before.len() - word.len()) as u32;
         } else {
             return (!line.ends_with(')')).then(|| remove_lines(file, span));

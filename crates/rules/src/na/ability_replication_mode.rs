@@ -1,4 +1,4 @@
-use uelint_model::{Class, Function, Kind, Node, Type};
+use uelint_model::{Class, Function, Kind, Node, Role, Type};
 
 use super::owner::{Owner, owner_of};
 use crate::fix::{insert_after, replace};
@@ -160,7 +160,12 @@ fn set_mode(place: Node<'_>, mode: &str) -> Option<Fix> {
         );
         let is_sure =
             place.name() == "CreateDefaultSubobject" && member.is_a("UAbilitySystemComponent");
-        insert_after(place.statement().filter(|_| is_sure)?, &call)
+        insert_after(
+            place
+                .statement()
+                .filter(|it| is_sure && it.value() == place.parent() && it.role() != Role::Init)?,
+            &call,
+        )
     };
     Some(Fix::new(format!("Use {mode} mode"), Safety::Unsafe, [edit]))
 }
@@ -168,7 +173,7 @@ fn set_mode(place: Node<'_>, mode: &str) -> Option<Fix> {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::testing::{check, check_fix};
+    use crate::testing::{check, check_fix, count_fixes};
 
     fn actor(name: &str, base: &str, lines: &str) -> String {
         format!(
@@ -279,5 +284,12 @@ UCLASS() class AEnemyGrunt : public ABody {{
 }};"
         );
         check(&RULE, &(actor("ABody", "ACharacter", "") + &child));
+    }
+
+    #[test]
+    fn no_fix_inside_the_head_of_an_if() {
+        let code = actor("AEnemyGrunt", "ACharacter", " Abilities) {}")
+            .replace("Abilities = ", "if (Abilities = ");
+        assert_eq!(count_fixes(&RULE, &code), 0);
     }
 }

@@ -211,6 +211,10 @@ fn finding(rpc: Function<'_>) -> Option<Finding> {
 
 fn compile_out(rpc: Function<'_>) -> Option<Fix> {
     let body = rpc.body().filter(|_| rpc.definitions().count() == 1)?;
+    // The rest of the file may use a macro that is defined here.
+    if body.text().contains("#define") {
+        return None;
+    }
     let (file, inside, close) = (body.file(), body.span().start + 1, body.span().end - 1);
     let layout = Layout::of(file);
     let (start, end) = ("#if !UE_BUILD_SHIPPING", layout.line_end);

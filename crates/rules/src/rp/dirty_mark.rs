@@ -2,7 +2,7 @@
 
 use uelint_model::{Kind, Node, Role};
 
-use crate::fix::are_built_together;
+use crate::fix::{are_built_together, is_in_list};
 
 /// The statement that holds `change`, if another can stand beside it and see the same objects.
 pub(super) fn markable_statement(change: Node<'_>) -> Option<Node<'_>> {
@@ -20,13 +20,14 @@ pub(super) fn markable_statement(change: Node<'_>) -> Option<Node<'_>> {
         role => matches!(role, Role::Then | Role::Else),
     });
     // A lambda may not have captured what the mark needs.
-    (is_plain && !is_conditional && change.lambda().is_none() && !change.function()?.is_const())
+    let sees_it = change.lambda().is_none() && !change.function()?.is_const();
+    (is_plain && !is_conditional && sees_it && are_built_together(statement, statement))
         .then_some(statement)
 }
 
 /// The last of the neighbouring statements that go on with the same change.
 pub(super) fn end_of_run<'a>(first: Node<'a>, goes_on: impl Fn(Node<'a>) -> bool) -> Node<'a> {
-    let list = first.parent().filter(|parent| parent.is_list());
+    let list = first.parent().filter(|_| is_in_list(first));
     let later = list.into_iter().flat_map(Node::children).filter(|&next| first.precedes(next));
     let continues = |&next: &Node<'a>| {
         next.kind() == Kind::Statement && are_built_together(next, first) && goes_on(next)
@@ -42,4 +43,20 @@ pub(super) fn can_repeat(expression: Node<'_>) -> bool {
             Kind::Name | Kind::This | Kind::Member | Kind::Index | Kind::Number | Kind::Unary
         )
     })
+}
+
+/// Whether `expression`, written again after `last`, may mean another object: a pointer or an index in it has changed by then.
+pub(super) fn may_move<'a>(expression: Node<'a>, last: Node<'a>) -> bool {
+    let is_index = |part: Node<'a>| {
+        let mut around = part.expressions_around().take_while(|&it| it != expression);
+        around.any(|it| {
+            it.role() != Role::Object && it.parent().is_some_and(|it| it.kind() == Kind::Index)
+        })
+    };
+    let parts: Vec<_> =
+        expression.descendants().filter(|&it| it.is_dereferenced() || is_index(it)).collect();
+    let first = expression.statement().unwrap_or(expression);
+    let mut between =
+        last.root().writes().filter(|it| !it.node.precedes(first) && !last.precedes(it.node));
+    between.any(|write| !write.node.is_arrow() && parts.iter().any(|it| it.reads_as(write.place)))
 }

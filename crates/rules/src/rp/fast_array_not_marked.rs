@@ -1,6 +1,6 @@
 use uelint_model::{Function, ItemChange, ItemEdit, Kind, Machines, Node, Role, has_word};
 
-use super::dirty_mark::{can_repeat, end_of_run, markable_statement};
+use super::dirty_mark::{can_repeat, end_of_run, markable_statement, may_move};
 use crate::fix::insert_after;
 use crate::{Context, Finding, Fix, Level, Rule, Safety};
 
@@ -78,7 +78,11 @@ fn add_mark(function: Function<'_>, change: ItemChange<'_>) -> Option<Fix> {
             .zip(item.as_deref())
             .is_some_and(|(object, item)| object.text() == item.trim_start_matches('*'))
     };
-    let edit = insert_after(end_of_run(statement, sets_a_field), &format!("{receiver}{call};"));
+    let last = end_of_run(statement, sets_a_field);
+    if change.item.into_iter().chain([change.array]).any(|it| may_move(it, last)) {
+        return None;
+    }
+    let edit = insert_after(last, &format!("{receiver}{call};"));
     Some(Fix::new(format!("Call `{call}`"), Safety::Safe, [edit]))
 }
 

@@ -1,6 +1,6 @@
-use uelint_model::{Access, Class, Function, Kind, Node, Property, Span};
+use uelint_model::{Access, Class, Function, Kind, Node, Property, Span, Type};
 
-use crate::fix::{Layout, replace};
+use crate::fix::{Layout, macros_given, replace};
 use crate::{Context, Edit, Finding, Fix, Level, Rule, Safety};
 
 pub(super) static RULE: Rule = Rule {
@@ -43,7 +43,11 @@ fn traits_of(class: Class<'_>) -> Vec<Class<'_>> {
     let bases = ["TStructOpsTypeTraitsBase2", "TStructOpsTypeTraitsBase", "TStructOpsTypeTraits"];
     let all = bases.into_iter().filter_map(|base| class.project().class(base));
     let all = all.flat_map(|base| std::iter::once(base).chain(base.descendants()));
-    all.filter(|traits| traits.specialises().is_some_and(|ty| ty.name() == class.name())).collect()
+    let is_it = |ty: Type<'_>| [ty, ty.resolved()].iter().any(|it| it.name() == class.name());
+    let mut found = Vec::from_iter(all.filter(|traits| traits.specialises().is_some_and(is_it)));
+    found.sort();
+    found.dedup();
+    found
 }
 
 /// Whether `traits` or a base of it decides the flag, either way.
@@ -72,7 +76,12 @@ fn may_get_traits_from_a_macro(class: Class<'_>) -> bool {
         .filter(|m| m.span().start >= class.span().end);
     later.any(|call| {
         call.arguments().any(|argument| argument == class.name()) && makes_traits(call.name())
-    })
+    }) || macros_given(class).any(|body| body.contains("TStructOpsTypeTraits"))
+}
+
+/// Whether traits for this very struct decide `flag`, or a macro may write such.
+pub(crate) fn may_have_trait(class: Class<'_>, flag: &str) -> bool {
+    traits_of(class).into_iter().any(|it| decides(it, flag)) || may_get_traits_from_a_macro(class)
 }
 
 fn is_called_another_way(class: Class<'_>, function: Function<'_>) -> bool {
@@ -90,11 +99,7 @@ fn is_called_another_way(class: Class<'_>, function: Function<'_>) -> bool {
 }
 
 fn finding(class: Class<'_>, function: Function<'_>, flag: &str) -> Option<Finding> {
-    let traits = traits_of(class);
-    if traits.iter().any(|&traits| decides(traits, flag))
-        || may_get_traits_from_a_macro(class)
-        || is_called_another_way(class, function)
-    {
+    if may_have_trait(class, flag) || is_called_another_way(class, function) {
         return None;
     }
     let message = format!(
@@ -102,12 +107,17 @@ fn finding(class: Class<'_>, function: Function<'_>, flag: &str) -> Option<Findi
         class.name(),
         function.name()
     );
-    let edit = match traits.first() {
-        _ if function.access() != Some(Access::Public) || function.returns_void() => None,
-        Some(&traits) => add_flag(traits, flag),
-        None => add_traits(class, flag),
+    let can_be_called = function.access() == Some(Access::Public)
+        && !function.returns_void()
+        && function.parameters().last().is_some_and(Node::is_reference)
+        && (function.definition().is_some() || !class.is_implemented_here());
+    let edits = match &traits_of(class)[..] {
+        _ if !can_be_called => None,
+        [] => add_traits(class, flag).map(|edit| vec![edit]),
+        // Each build may have traits of its own.
+        all => all.iter().map(|&traits| add_flag(traits, flag)).collect(),
     };
-    let fix = edit.map(|edit| Fix::new(format!("Set `{flag}`"), Safety::Unsafe, [edit]));
+    let fix = edits.map(|edits| Fix::new(format!("Set `{flag}`"), Safety::Unsafe, edits));
     let finding =
         Finding::new(&RULE, function.declaration().location(), function.qualified_name(), message);
     Some(match left_out(class, function) {
@@ -143,7 +153,7 @@ fn add_traits(class: Class<'_>, flag: &str) -> Option<Edit> {
         .then(|| replace(file, Span::at(layout.line_stop(semicolon)), layout.lines(&snippet, "")))
 }
 
-/// Puts the flag before the first one that the traits already have.
+/// Puts the flag before the first one that the traits have in every build.
 fn add_flag(traits: Class<'_>, flag: &str) -> Option<Edit> {
     let (file, body) = (traits.file()?, traits.body());
     let layout = Layout::of(file);
@@ -155,7 +165,8 @@ fn add_flag(traits: Class<'_>, flag: &str) -> Option<Edit> {
             .filter(is_code)
     };
     let list = starts("enum").next()?;
-    let first = starts("With").find(|&at| at > list)?;
+    let is_in_each_build = |at: u32| file.branch_around(Span::at(at)) == file.branch_around(body);
+    let first = starts("With").find(|&at| at > list && is_in_each_build(at))?;
     let gap = match layout.starts_line(first) {
         true => format!("{}{}", layout.line_end, layout.indentation(first)),
         false => " ".to_owned(),
@@ -166,7 +177,7 @@ fn add_flag(traits: Class<'_>, flag: &str) -> Option<Edit> {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::testing::{check, check_fix};
+    use crate::testing::{check, check_fix, count_fixes};
 
     const AIM: &str = "//- Aim.h
 USTRUCT() struct FAim { bool NetSerialize(FArchive& Ar, UPackageMap* Map, bool& bOk); };";
@@ -250,5 +261,43 @@ bool NetSerialize(FArchive& Ar, UPackageMap* Map, bool& bOk) {{ {body} return tr
         let volley = "struct FVolley { TArray<FAim> Aims;
             void Send(FArchive& Ar) { SafeNetSerializeTArray_WithNetSerialize<31>(Ar, Aims, Map); } };";
         check(&RULE, &format!("{AIM}\n{volley}"));
+    }
+
+    #[test]
+    fn the_flag_is_set_in_every_build() {
+        let editor = "\n#if WITH_EDITOR\nWithPostSerialize = true,\n#endif\n";
+        let with = |flags: &str| format!("{AIM}\n{}", traits(&format!("{editor}{flags}")));
+        check_fix(
+            &RULE,
+            &with("WithCopy = true"),
+            &with("WithNetSerializer = true,\nWithCopy = true"),
+        );
+        let twice =
+            |flags: &str| format!("{AIM}\n#if WITH_IRIS\n{0}\n#else\n{0}\n#endif", traits(flags));
+        check_fix(
+            &RULE,
+            &twice("WithCopy = true"),
+            &twice("WithNetSerializer = true, WithCopy = true"),
+        );
+    }
+
+    #[test]
+    fn quiet_for_traits_through_an_alias_or_a_pasted_name() {
+        let aliased = traits("WithNetSerializer = true").replace("FAim", "FSight");
+        let pasted =
+            "#define SENT(Name) template<> struct TStructOpsTypeTraits<F##Name> {};\nSENT(Aim)";
+        for rest in [&format!("using FSight = FAim;\n{aliased}"), pasted] {
+            check(&RULE, &format!("{AIM}\n{rest}"));
+        }
+    }
+
+    #[test]
+    fn no_fix_for_a_serialiser_that_the_engine_cannot_call() {
+        assert_eq!(count_fixes(&RULE, &AIM.replace("bool& bOk", "bool* bOk")), 0);
+        let undefined = AIM.replace("bool Net", "void Reset(); bool Net");
+        assert_eq!(
+            count_fixes(&RULE, &format!("{undefined}\n//- Aim.cpp\nvoid FAim::Reset() {{}}")),
+            0
+        );
     }
 }

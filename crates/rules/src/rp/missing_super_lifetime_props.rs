@@ -1,6 +1,6 @@
 use uelint_model::{Class, Comment, Function, Lifetime, Node, Property, Registration};
 
-use super::unregistered_replicated_property::name_the_list;
+use super::unregistered_replicated_property::{closed_parent, name_the_list};
 use crate::fix::prepend_to_block;
 use crate::{Context, Finding, Fix, Level, Rule, Safety};
 
@@ -20,7 +20,7 @@ pub(super) static RULE: Rule = Rule {
     good: "void AGun::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const\n{\n\tSuper::GetLifetimeReplicatedProps(OutLifetimeProps);\n\n\tDOREPLIFETIME(AGun, Ammo);\n}",
     limits: "Whether a class that registers some inherited properties itself has covered them all.",
     fix: Some(
-        "Adds the call. It is unsafe where the call is commented out, and is not offered where the class registers one of its parent's properties under another condition.",
+        "Adds the call. It is unsafe where the call is commented out, and is not offered where the parent's function is private, or the class registers one of its parent's properties under another condition.",
     ),
 };
 
@@ -104,7 +104,8 @@ fn finding(function: Function<'_>) -> Option<Finding> {
     let Some(call) =
         comments.iter().position(|it| it.text().contains("::GetLifetimeReplicatedProps("))
     else {
-        return Some(finding.warning_if(!loses_nothing).fix(add_call(function)));
+        let finding = finding.warning_if(!loses_nothing).fix(add_call(function));
+        return Some(closed_parent(class).into_iter().fold(finding, Finding::help));
     };
     // Words above the call that was taken out give the author's reason.
     let is_reason =
@@ -127,7 +128,12 @@ fn add_call(function: Function<'_>) -> Option<Fix> {
         };
         found.adds() && inherited.is_some_and(differs)
     };
-    if Lifetime::of(function).registrations().any(repeats_parent) {
+    // The header tool declares `Super`.
+    let has_super = class.file().is_none() || class.reflection().is_some();
+    if Lifetime::of(function).registrations().any(repeats_parent)
+        || !has_super
+        || closed_parent(class).is_some()
+    {
         return None;
     }
     let body = function.body().filter(|_| function.definitions().count() == 1)?;
@@ -144,7 +150,7 @@ fn add_call(function: Function<'_>) -> Option<Fix> {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::testing::{check, check_fix};
+    use crate::testing::{check, check_fix, count_fixes};
 
     fn gun(parent: &str, mark: &str, body: &str) -> String {
         format!(
@@ -266,5 +272,17 @@ UCLASS() class AScout : public AUnit {{
         let tool = "UCLASS() class ATool : public AActor {
             UPROPERTY(Replicated) int32 Wear; UPROPERTY(Replicated) int32 Team; };";
         assert_eq!(check(&RULE, &format!("{code}\n{tool}"))[0].fixes, []);
+    }
+
+    #[test]
+    fn no_call_of_a_private_function_or_with_no_super() {
+        let base = |access: &str| {
+            format!(
+                "\n//- Tool.h\nUCLASS() class ATool : public AActor {{ {access}: void GetLifetimeReplicatedProps(FList& Out) const override; }};"
+            )
+        };
+        assert_eq!(count_fixes(&RULE, &(gun("ATool", "", "") + &base("private"))), 0);
+        assert_eq!(count_fixes(&RULE, &(gun("ATool", "", "") + &base("protected"))), 1);
+        assert_eq!(count_fixes(&RULE, &gun("AActor", "", "").replace("UCLASS() ", "")), 0);
     }
 }

@@ -6,7 +6,7 @@ mod first_player_on_server;
 mod game_mode_on_client;
 mod host_skips_rep_notify;
 mod meaningless_authority_test;
-mod missing_serializer_trait;
+pub(crate) mod missing_serializer_trait;
 mod missing_super_lifetime_props;
 pub(crate) mod offline;
 mod push_model_not_marked;

@@ -1,6 +1,6 @@
 use uelint_model::{Evidence, Function, Kind, Node, Reach, ReplicatedWrite, Write, words};
 
-use super::dirty_mark::{can_repeat, end_of_run, markable_statement};
+use super::dirty_mark::{can_repeat, end_of_run, markable_statement, may_move};
 use crate::fix::{include, insert_after, insert_before};
 use crate::{Context, Finding, Fix, Level, Rule, Safety};
 
@@ -99,16 +99,11 @@ fn mark(found: ReplicatedWrite<'_>, safety: Safety) -> Option<Fix> {
     let is_same = |(other, named): (_, Node<'_>)| other == property && named.reads_as(mention);
     let last =
         end_of_run(statement, |next| next.writes().filter_map(Write::replicated).any(is_same));
-    // The mark follows its pointer, which must still lead to the same object.
-    let mut run =
-        statement.following().into_iter().filter(|it| !last.precedes(*it)).chain([statement]);
-    if run.any(|it| it.writes().any(|other| other.place.text() == object)) {
+    if may_move(mention, last) {
         return None;
     }
     let line = format!("MARK_PROPERTY_DIRTY_FROM_NAME({owner}, {}, {object});", property.name());
-    let has_header = marks().any(|call| call.file().branch_around(call.span()).is_none());
-    let header =
-        include(statement.file(), "Net/Core/PushModel/PushModel.h").filter(|_| !has_header);
+    let header = include(statement, "Net/Core/PushModel/PushModel.h", marks());
     let title = match safety {
         Safety::Safe => format!("Mark `{}` dirty", property.name()),
         Safety::Unsafe => format!("Mark `{}` dirty (needs the `{MODULE}` module)", property.name()),
@@ -122,8 +117,12 @@ fn mark(found: ReplicatedWrite<'_>, safety: Safety) -> Option<Fix> {
 
 /// Whether the expression converts to a `UObject*`, as a weak pointer does not.
 fn is_raw_pointer(object: Node<'_>) -> bool {
-    let converts =
-        object.ty().is_some_and(|ty| !ty.is_smart_pointer() || ty.name() == "TObjectPtr");
+    let is_wrapper =
+        |name: &str| matches!(name.as_bytes(), [b'T', b'A'..=b'Z', ..]) && name != "TObjectPtr";
+    // With `auto`, the model sees through what `Pin()` gives, and through an iterator.
+    let made = object.local().and_then(Node::initializer).filter(|it| it.kind() == Kind::Call);
+    let converts = object.ty().is_some_and(|ty| !is_wrapper(ty.resolved().name()))
+        && !made.is_some_and(|it| it.name() == "Pin" || is_wrapper(it.name()));
     converts && can_repeat(object) && object.kind() != Kind::Unary
 }
 

@@ -1,9 +1,11 @@
 use uelint_model::{
-    Class, Function, Kind, Lifetime, Node, Property, Registration, Span, has_phrase,
+    Access, Class, Function, Kind, Lifetime, Node, Property, Registration, Span, has_identifier,
+    has_phrase,
 };
 
 use crate::fix::{
-    append_definition, declare_member, include, insert_after, prepend_to_block, replace,
+    append_definition, declare_member, include, insert_after, macros_given, prepend_to_block,
+    replace,
 };
 use crate::prose::list;
 use crate::{Context, Edit, Finding, Fix, Level, Rule, Safety};
@@ -110,7 +112,10 @@ fn finding(class: Class<'_>, property: Property<'_>, missing: &[Property<'_>]) -
         (Some(function), _) => finding
             .related(function.location(), "the class registers its properties here")
             .fix(register(class, function, property)),
-        (None, _) => finding.fix(add_override(class, missing)),
+        (None, _) => match closed_parent(class) {
+            Some(advice) => finding.help(advice),
+            None => finding.fix(add_override(class, missing)),
+        },
     }
 }
 
@@ -146,7 +151,12 @@ fn registering_line(class: &str, property: Property<'_>) -> String {
 }
 
 fn register(class: Class<'_>, function: Function<'_>, property: Property<'_>) -> Option<Fix> {
-    if function.definitions().count() != 1 || !is_always_declared(class, property) {
+    let is_list_name_taken =
+        function.nodes().any(|it| it.kind() == Kind::Variable && it.name() == LIST);
+    if function.definitions().count() != 1
+        || !is_always_declared(class, property)
+        || is_list_name_taken
+    {
         return None;
     }
     let (body, file) = (function.body()?, function.file());
@@ -172,9 +182,7 @@ fn register(class: Class<'_>, function: Function<'_>, property: Property<'_>) ->
         None => prepend_to_block(body, &line),
     }];
     edits.extend(name_the_list(function.parameters().next()?));
-    if class.registrations().all(|registration| registration.call.file() != file) {
-        edits.extend(include(file, HEADER));
-    }
+    edits.extend(include(body, HEADER, class.registrations().map(|it| it.call)));
     // Where every other property is held back from some clients, this one may have to be.
     let mut others = class.registrations().filter(|it| it.adds()).peekable();
     let has_condition = |it: Registration<'_>| it.condition().is_some_and(|it| it != "COND_None");
@@ -196,9 +204,22 @@ pub(super) fn name_the_list(parameter: Node<'_>) -> Vec<Edit> {
     }
 }
 
+/// What to change first, where `class` cannot call the function that it inherits, or cannot override it.
+pub(super) fn closed_parent(class: Class<'_>) -> Option<String> {
+    let inherited = class.parent()?.find_function("GetLifetimeReplicatedProps")?;
+    let change = match inherited.access()? {
+        Access::Private => "is private. Make it public or protected",
+        _ if has_identifier(inherited.declaration().text(), "final") => "is final. Remove `final`",
+        _ => return None,
+    };
+    Some(format!("`{}` {change} first.", inherited.qualified_name()))
+}
+
 /// Every finding of the class carries this same fix, so that the override is added once.
 fn add_override(class: Class<'_>, missing: &[Property<'_>]) -> Option<Fix> {
-    if !missing.iter().all(|&property| is_always_declared(class, property)) {
+    let is_written_by_macro =
+        macros_given(class).any(|it| it.contains("GetLifetimeReplicatedProps"));
+    if is_written_by_macro || !missing.iter().all(|&property| is_always_declared(class, property)) {
         return None;
     }
     let signature = format!("GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& {LIST}) const");
@@ -211,12 +232,12 @@ fn add_override(class: Class<'_>, missing: &[Property<'_>]) -> Option<Fix> {
         class.name()
     );
     let declaration = declare_member(class, &format!("virtual void {signature} override;"))?;
-    let (source, definition) = append_definition(class, &definition)?;
+    let (last, definition) = append_definition(class, &definition)?;
     let title = format!(
         "Add `GetLifetimeReplicatedProps` and register {}",
         list(missing.iter().map(|property| property.name()))
     );
-    let edits = [declaration, definition].into_iter().chain(include(source, HEADER));
+    let edits = [declaration, definition].into_iter().chain(include(last, HEADER, []));
     Some(Fix::new(title, Safety::Safe, edits))
 }
 

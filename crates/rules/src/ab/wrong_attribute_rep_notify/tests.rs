@@ -1,5 +1,5 @@
 use super::RULE;
-use crate::testing::{check, check_fix};
+use crate::testing::{check, check_fix, count_fixes};
 
 const HEADER: &str = "
 //- Vitals.h
@@ -135,4 +135,20 @@ fn quiet_for_a_policy_that_was_chosen_beside_the_other() {
     ] {
         check(&RULE, &(header.clone() + &registering(&format!("{always}\n{grit}"))));
     }
+}
+
+#[test]
+fn an_attribute_that_stands_for_its_old_value_is_renamed_too() {
+    let body = |name: &str| format!("{{ GAMEPLAYATTRIBUTE_REPNOTIFY(UVitals, {name}, {name}); }}");
+    check_fix(&RULE, &vitals("", &body("Grit")), &on_rep("", &body("Mana")));
+}
+
+#[test]
+fn no_fix_that_only_part_of_the_code_would_follow() {
+    let define = "#define TELL(Name) GAMEPLAYATTRIBUTE_REPNOTIFY(ThisClass, Name, Old##Name)\n";
+    let pasted = vitals(define, "{ TELL(Grit); }").replace("Was", "OldGrit");
+    assert_eq!(count_fixes(&RULE, &pasted), 0);
+    let other =
+        "{}\n#else\nvoid UVitals::ManaArrived(const FGameplayAttributeData& Was) {}\n#endif";
+    assert_eq!(count_fixes(&RULE, &vitals("#if WITH_EDITOR\n", other)), 0);
 }

@@ -1,6 +1,6 @@
 //! The authority test that compiles in a function.
 
-use uelint_model::{Access, Class, Function, Node};
+use uelint_model::{Access, Class, Function, Node, has_word};
 
 pub(super) struct Test {
     pub holds: String,
@@ -30,13 +30,13 @@ impl Test {
         Test { holds, fails, header: Some(header) }
     }
 
-    pub fn inside(function: Function<'_>) -> Option<Test> {
+    pub fn inside<'a>(function: Function<'a>, sites: &[Node<'a>]) -> Option<Test> {
         let class = function.class().filter(|_| !function.is_static());
         class
             .and_then(|class| {
                 Test::of_class(class, function).or_else(|| Test::of_helper(class, function))
             })
-            .or_else(|| Test::of_object_at_hand(function, class))
+            .or_else(|| Test::of_object_at_hand(function, class, sites))
     }
 
     fn of_class(class: Class<'_>, function: Function<'_>) -> Option<Test> {
@@ -91,7 +91,12 @@ impl Test {
     }
 
     /// A struct's pointer to its owner, or a static function's parameter that it writes through.
-    fn of_object_at_hand(function: Function<'_>, class: Option<Class<'_>>) -> Option<Test> {
+    /// The test fails for a null pointer, so it must be one that the server has in any case.
+    fn of_object_at_hand<'a>(
+        function: Function<'a>,
+        class: Option<Class<'a>>,
+        sites: &[Node<'a>],
+    ) -> Option<Test> {
         let is_pointer = |variable: &Node<'_>| {
             variable.is_pointer() && !variable.is_array()
                 || variable.declared_type().name() == "TObjectPtr"
@@ -99,11 +104,29 @@ impl Test {
         let is_dereferenced = |parameter: &Node<'_>| {
             parameter.uses().any(|mention| mention.parent().is_some_and(Node::is_arrow))
         };
-        let parameters = function.parameters().filter(|_| class.is_none()).filter(is_dereferenced);
+        let is_needed = |parameter: &Node<'a>| {
+            let followed = || parameter.uses().filter(|it| it.is_dereferenced());
+            let needs_it = |site: &Node<'a>| {
+                let known = site.conditions();
+                followed().any(|it| site.contains(it))
+                    || known
+                        .iter()
+                        .any(|it| it.holds && it.test.tested_pointer().local() == Some(*parameter))
+            };
+            let is_optional = parameter.uses().any(Node::is_null_tested);
+            is_dereferenced(parameter)
+                && !parameter.is_reassigned()
+                && (!is_optional || sites.iter().all(needs_it))
+        };
+        let parameters = function.parameters().filter(|_| class.is_none()).filter(is_needed);
         let members =
             class.into_iter().filter(|class| !class.is_a("UObject")).flat_map(Class::properties);
         let owners = members
-            .filter(|member| uelint_model::has_word(member.name(), &["Owner", "Owning"]))
+            .filter(|member| has_word(member.name(), &["Owner", "Owning"]))
+            .filter(|member| {
+                !has_word(member.name(), &["Previous", "Prev", "Old", "Last", "Pending"])
+            })
+            .filter(|&member| function.writes().all(|it| it.place.property() != Some(member)))
             .map(|member| member.declaration());
         parameters.chain(owners).filter(is_pointer).find_map(|variable| {
             let (name, ty) = (variable.name(), variable.declared_type());

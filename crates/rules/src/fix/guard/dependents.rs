@@ -2,6 +2,8 @@
 
 use uelint_model::{Function, Kind, Link, Node, Property, Role, Write};
 
+use super::loops::may_hang;
+
 /// Why clients cannot do without the `skipped` statements of `function`.
 pub(super) fn relied_on<'a>(function: Function<'a>, skipped: &[Node<'a>]) -> Option<String> {
     let is_left = |node: &Node<'_>| {
@@ -11,20 +13,19 @@ pub(super) fn relied_on<'a>(function: Function<'a>, skipped: &[Node<'a>]) -> Opt
     let sites: Vec<_> = skipped.iter().copied().chain(calls.filter(is_left)).collect();
     let later: Vec<_> =
         sites.iter().flat_map(|it| it.following()).flat_map(Node::descendants).collect();
+    if sites.iter().any(|&site| may_hang(site, skipped)) {
+        return Some("A loop may wait for this change, so with a guard here a client might never leave it. Guard the whole loop.".into());
+    }
+    let mut unset = skipped.iter().flat_map(|it| it.descendants()).filter_map(unset_local);
+    if let Some(local) = unset.find(|local| local.uses().any(|it| is_left(&it))) {
+        return Some(format!(
+            "A guard would leave `{}` with no value on clients. Give it one, then keep this on the server.",
+            local.name()
+        ));
+    }
     skipped.iter().flat_map(|it| it.writes()).find_map(|write| {
         let name = write.place.name();
-        if unset_local(write).is_some_and(|local| local.uses().any(|it| is_left(&it))) {
-            return Some(format!(
-                "A guard would leave `{name}` with no value on clients. Give it one, then keep this on the server."
-            ));
-        }
         let member = write.property()?;
-        if sites.iter().any(|&site| loops_on(site, member)) {
-            return Some(format!(
-                "A loop waits for `{}` to change, so with a guard here a client would never leave it. Guard the whole loop.",
-                member.name()
-            ));
-        }
         let mut rest = write.node.following().into_iter().flat_map(Node::calls);
         if closes_latch(write, member) && rest.any(|it| is_left(&it) && !it.is_in_logging()) {
             return Some(format!(
@@ -49,9 +50,13 @@ pub(super) fn relied_on<'a>(function: Function<'a>, skipped: &[Node<'a>]) -> Opt
     })
 }
 
-/// The local that `write` assigns, if it is declared with no value and is of a type that has no default.
-fn unset_local(write: Write<'_>) -> Option<Node<'_>> {
-    let local = write.place.local().filter(|it| it.kind() == Kind::Variable)?;
+/// The local that gets its first value at `mention`, if it is of a type that has no default.
+fn unset_local(mention: Node<'_>) -> Option<Node<'_>> {
+    let local = mention.local().filter(|it| it.kind() == Kind::Variable)?;
+    // A local that is first mentioned as an argument is an output.
+    if !mention.is_assigned() && local.uses().min() != Some(mention) {
+        return None;
+    }
     let is_plain = local.is_pointer() || !local.declared_type().name().starts_with(['F', 'T']);
     (is_plain && local.initializer().is_none()).then_some(local)
 }
@@ -70,24 +75,6 @@ fn closes_latch<'a>(write: Write<'a>, member: Property<'a>) -> bool {
     let value = write.value().and_then(Node::as_bool);
     let mut known = write.node.conditions().into_iter();
     known.any(|it| it.test.property() == Some(member) && value == Some(!it.holds))
-}
-
-/// Whether `site` is in a loop that only a change of `member` ends.
-fn loops_on(site: Node<'_>, member: Property<'_>) -> bool {
-    let waits = |around: Node<'_>| {
-        let test = around.child(Role::Condition).into_iter().flat_map(Node::descendants);
-        let tested: Vec<_> = test.collect();
-        let reads = |it: &Node<'_>| {
-            let in_getter = it.callee().into_iter().flat_map(Function::nodes);
-            in_getter.chain([*it]).any(|node| node.property() == Some(member))
-        };
-        let steps = |write: Write<'_>| {
-            write.place.local().is_some()
-                && tested.iter().any(|it| it.local() == write.place.local())
-        };
-        tested.iter().any(reads) && !around.writes().any(steps)
-    };
-    site.ancestors().filter(|it| it.kind() == Kind::Loop).any(waits)
 }
 
 fn grows(write: Write<'_>) -> bool {

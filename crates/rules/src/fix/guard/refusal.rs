@@ -1,6 +1,8 @@
 //! What a function hands back when its guard turns a client away.
 
-use uelint_model::{Function, Kind, Node, Role, Type, has_word, words};
+use uelint_model::{
+    Access, Function, Kind, Node, Property, Role, Type, has_identifier, has_word, words,
+};
 
 /// The lines that answer "no" through output parameters. An output other than a flag has no such answer.
 pub(super) fn failed_outputs(function: Function<'_>) -> Option<String> {
@@ -32,37 +34,64 @@ pub(super) fn refusal(function: Function<'_>) -> Option<String> {
 
 fn empty_value(function: Function<'_>) -> Option<&'static str> {
     let (root, ty) = (function.declaration(), function.return_type().resolved());
-    let lacks_default = |ty: Type<'_>| {
-        let takes_nothing = |constructor: Function<'_>| {
-            constructor.declaration().parameters().all(|parameter| parameter.value().is_some())
-        };
-        ty.class().is_some_and(|class| {
-            class.constructors().next().is_some() && !class.constructors().any(takes_nothing)
-        })
-    };
+    let ty = if ty.name() == "TEnumAsByte" { ty.argument(0)? } else { ty };
     Some(match ty.name() {
         _ if root.is_reference() => return None,
         _ if root.is_pointer() || ty.name() == "TObjectPtr" => " nullptr",
         "void" => "",
         "bool" => " false",
-        _ if ty.enumerators().is_some_and(|all| !starts_with_failure(ty, &all)) => return None,
+        // An enum in a namespace, as `EOutcome::Type` is, has no name to be found by.
+        name if name == "Type" || ty.is_enum() && !starts_with_failure(ty) => return None,
         _ if returns_a_leftover(function) => return None,
         "float" => " 0.f",
         "int" | "int32" | "int64" if returns_an_index(function) => " INDEX_NONE",
         "double" | "int" | "int8" | "int16" | "int32" | "int64" | "uint8" | "uint16" | "uint32"
         | "uint64" => " 0",
-        "auto" | "TSharedRef" | "TValueOrError" | "TFunctionRef" => return None,
-        _ if lacks_default(ty) && !ty.is_smart_pointer() => return None,
-        _ => " {}",
+        _ if has_empty_value(ty) => " {}",
+        _ => return None,
     })
 }
 
+/// Whether `{}` makes a `ty`, and one that does not report success.
+fn has_empty_value(ty: Type<'_>) -> bool {
+    const TEMPLATES: [&str; 9] = [
+        "TArray",
+        "TArrayView",
+        "TMap",
+        "TSet",
+        "TOptional",
+        "TPair",
+        "TTuple",
+        "TSubclassOf",
+        "TSoftClassPtr",
+    ];
+    // Other templates may be coroutines, or never null.
+    if ty.argument(0).is_some() || ty.name() == "auto" {
+        return TEMPLATES.contains(&ty.name())
+            || ty.is_smart_pointer() && ty.name() != "TSharedRef";
+    }
+    let Some(class) = ty.class() else { return !has_word(ty.name(), &["Coroutine"]) };
+    let is_default = |constructor: Function<'_>| {
+        let declaration = constructor.declaration();
+        declaration.parameters().all(|parameter| parameter.value().is_some())
+            && constructor.access() == Some(Access::Public)
+            && !["explicit", "delete"].iter().any(|it| has_identifier(declaration.text(), it))
+    };
+    let starts_true = |field: Property<'_>| {
+        let value = class.default(field.name()).or_else(|| field.declaration().initializer());
+        value.and_then(Node::as_bool) == Some(true)
+    };
+    (class.constructors().next().is_none() || class.constructors().any(is_default))
+        && !class.properties().any(starts_true)
+}
+
 /// Whether the first enumerator, which `{}` gives, says that nothing was done.
-fn starts_with_failure(ty: Type<'_>, enumerators: &[&str]) -> bool {
+fn starts_with_failure(ty: Type<'_>) -> bool {
     const WORDS: [&str; 8] =
         ["Not", "Invalid", "Unknown", "Fail", "Failed", "Failure", "Denied", "Rejected"];
     let lists_errors = has_word(ty.name(), &["Error", "Failure", "Reason"]);
-    enumerators.first().is_some_and(|&it| has_word(it, &WORDS) || it == "None" && !lists_errors)
+    let first = ty.enumerators().and_then(|all| all.first().copied());
+    first.is_some_and(|it| has_word(it, &WORDS) || it == "None" && !lists_errors)
 }
 
 /// Whether the result counts what could not be taken, so that zero would mean that all of it was.

@@ -588,3 +588,63 @@ fn a_long_helper_with_a_guard_of_its_own_leaves_the_early_return() {
         "void ULamp::Light()\n{\n\tif (!HasAuthority())\n\t{\n\t\treturn;\n\t}\n\n\tGlow -= 1;\n\tFuel();\n}\n",
     );
 }
+
+#[test]
+fn no_empty_result_that_means_success_or_does_not_compile() {
+    let types = "enum EDone { Done, Failed }; enum ELit { NotLit, Lit };
+struct FDone { bool bOk = true; }; struct FLit { bool bOk = false; };
+class FKey { FKey(); }; struct FLock { FLock() = delete; }; struct FPin { explicit FPin(); };\n";
+    for (ty, fixes) in [
+        ("TEnumAsByte<EDone>", 0),
+        ("TEnumAsByte<ELit>", 1),
+        ("EBTNodeResult::Type", 0),
+        ("EDataValidationResult", 0),
+        ("FDone", 0),
+        ("FLit", 1),
+        ("FKey", 0),
+        ("FLock", 0),
+        ("FPin", 0),
+        ("TCoroutine<>", 0),
+        ("TNotNull<AActor*>", 0),
+        ("TArray<int32>", 1),
+        ("TWeakObjectPtr<AActor>", 1),
+    ] {
+        let code = format!("{types}{ty} ULamp::Dim() {{ Glow = 0; return Make(); }}");
+        assert_eq!(finding("AActor", &format!("{ty} Dim();"), &code).fixes.len(), fixes, "{ty}");
+    }
+}
+
+#[test]
+fn asks_only_a_pointer_that_the_server_has_in_any_case() {
+    let test = |members: &str, code: &str| {
+        let fix = finding("AActor", members, code).fixes.pop()?;
+        Some(fix.edits.last()?.text.split(['!', ' ']).find(|it| it.contains("->"))?.to_owned())
+    };
+    for body in ["if (By) By->Tell(); Lamp->Glow = 0;", "if (Lamp) Lamp->Glow = 0;"] {
+        let member = format!("static void Dim(AActor* By, ULamp* Lamp) {{ {body} }}");
+        assert!(test(&member, "").unwrap().starts_with("Lamp->"), "{body}");
+    }
+    for (owner, first, is_asked) in
+        [("Owner", "", true), ("Owner", "Owner = Lamp;", false), ("OldOwner", "", false)]
+    {
+        let code = format!(
+            "struct FPlug {{ AActor* {owner}; void Pull(ULamp* Lamp) {{ {first} Lamp->Glow = 0; }} }};"
+        );
+        assert_eq!(test("", &code).is_some(), is_asked, "{code}");
+    }
+}
+
+#[test]
+fn no_guard_around_a_statement_that_the_rest_cannot_do_without() {
+    for (body, fixes) in [
+        ("int32 Rest;\nGlow -= Split(Rest);\nShow(Rest);", 0),
+        ("int32 Rest = 0;\nGlow -= Split(Rest);\nShow(Rest);", 1),
+        ("while (Queue.Num() > 0) {\nGlow += Queue.Pop();\n}", 0),
+        ("for (; Waited > Period; Waited -= Period) {\nGlow += 1;\n}", 1),
+        ("Glow =\n#if WITH_EDITOR\n1;\n#else\n2;\n#endif", 0),
+    ] {
+        let code = format!("void ULamp::Tick(float Delta)\n{{\nHum();\n{body}\n}}");
+        let members = "void Tick(float Delta) override; TArray<int32> Queue; float Waited;";
+        assert_eq!(finding("AActor", members, &code).fixes.len(), fixes, "{body}");
+    }
+}

@@ -1,5 +1,5 @@
 use super::RULE;
-use crate::testing::{check, check_fix};
+use crate::testing::{check, check_fix, count_fixes};
 
 fn rpc(name: &str, annotation: &str, body: &str) -> String {
     format!(
@@ -191,4 +191,10 @@ fn a_test_that_keeps_the_privileged_out_protects_nothing() {
         );
         assert_eq!(found[0].fixes.len(), 1, "{test}");
     }
+}
+
+#[test]
+fn no_fix_that_would_hide_a_macro_from_the_rest_of_the_file() {
+    let fixes = |body: &str| count_fixes(&RULE, &rpc("ServerCheatFuel", "", body));
+    assert_eq!((fixes("#define FULL 100\nFuel = FULL;"), fixes("Fuel = 100;")), (0, 1));
 }

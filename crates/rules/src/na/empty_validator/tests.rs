@@ -1,5 +1,5 @@
 use super::RULE;
-use crate::testing::{check, check_fix, check_nth_fix, project};
+use crate::testing::{check, check_fix, check_nth_fix, count_fixes, project};
 
 const GUN: &str = "
 //- Gun.h
@@ -596,4 +596,51 @@ fn a_validator_that_does_other_work_is_not_dropped() {
     let code = sent("", "", "info", "");
     assert_eq!(check(&RULE, &code)[0].fixes.len(), 1);
     assert_eq!(check(&RULE, &code.replace("return true;", "Value++; return true;"))[0].fixes, []);
+}
+
+#[test]
+fn checks_go_on_every_return() {
+    let code = |result: &str| {
+        let body =
+            format!("\n#if UE_BUILD_SHIPPING\nreturn {result};\n#else\nreturn {result};\n#endif\n");
+        format!("{TRUSTING}{}", validator(&body))
+    };
+    let fixed = code("FMath::IsFinite(Pitch) && !At.ContainsNaN()");
+    check_fix(&RULE, &format!("{GUN}{}", code("true")), &format!("//- Gun.cpp\n{fixed}"));
+}
+
+#[test]
+fn a_count_is_known_by_either_of_its_names() {
+    let code = |result: &str| {
+        format!(
+            "//- Gun.h\nUCLASS() class AGun : public AActor {{
+    UFUNCTION(Server, Reliable, WithValidation) void ServerLoad(int32 Count);
+    void ServerLoad_Implementation(int32 Count) {{ Ammo += Count; }}
+    bool ServerLoad_Validate(int32 N) {{ return {result}; }}\n}};"
+        )
+    };
+    check_fix(&RULE, &code("true"), &code("N >= 0"));
+}
+
+#[test]
+fn a_validator_is_dropped_only_if_nothing_is_lost_with_it() {
+    let wave = |specifier: &str, validator: &str| {
+        format!(
+            "//- Gun.h\nUCLASS() class AGun : public APawn {{
+    UFUNCTION(Server, Reliable{specifier}) void ServerWave();\n{validator}}};"
+        )
+    };
+    let with = |body: &str| {
+        wave(
+            ", WithValidation",
+            &format!("UE_NODISCARD bool ServerWave_Validate() {{ {body} return true; }}\n"),
+        )
+    };
+    check_fix(&RULE, &with("UE_LOG(LogNet, Log, TEXT(\"%s\"), *GetName());"), &wave("", ""));
+    for body in ["ForceNetUpdate();", "OnWaved.Broadcast();", "check(Hand);"] {
+        assert_eq!(count_fixes(&RULE, &with(body)), 0, "{body}");
+    }
+    let child = "\n#define REFUSE(Name) bool Name##_Validate() override { return false; }
+UCLASS() class AToyGun : public AGun { REFUSE(ServerWave) };";
+    assert_eq!(count_fixes(&RULE, &(with("") + child)), 0);
 }

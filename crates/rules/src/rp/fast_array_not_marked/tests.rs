@@ -1,5 +1,5 @@
 use super::RULE;
-use crate::testing::{check, check_fix};
+use crate::testing::{check, check_fix, count_fixes};
 
 const HEADER: &str = "
 //- Pouch.h
@@ -567,4 +567,17 @@ fn a_flag_that_no_mark_waits_on_excuses_nothing() {
     let code = edit("Stacks[Index].Count--; bSaveDirty = true;");
     let header = HEADER.replace("void Fill(", "bool bSaveDirty; void Fill(");
     check(&RULE, &format!("{header}{code}\n// ^ warning `Count`{other}"));
+}
+
+#[test]
+fn no_mark_that_would_name_another_item_by_then() {
+    for (body, fixes) in [
+        ("int32& Count = Stacks[Index].Count; Index = INDEX_NONE; Count = 1;", 0),
+        ("Stacks[Index].Count = Index++;", 0),
+        ("Stacks[Index].Count = 1; Stacks[Index].Gem = Gems[Index++];", 0),
+        ("FPouch* Other = Pick(); auto& All = Other->Stacks; Other = nullptr; All.RemoveAt(0);", 0),
+        ("Index++; Stacks[Index].Count = 1; Index++;", 1),
+    ] {
+        assert_eq!(count_fixes(&RULE, &format!("{HEADER}{}", edit(body))), fixes, "{body}");
+    }
 }

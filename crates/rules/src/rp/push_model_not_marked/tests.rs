@@ -1,6 +1,6 @@
 use super::RULE;
 use crate::Safety;
-use crate::testing::{check, check_fix};
+use crate::testing::{check, check_fix, count_fixes};
 
 const MARK: &str = "MARK_PROPERTY_DIRTY_FROM_NAME(AGun, Ammo, this);";
 
@@ -486,4 +486,22 @@ fn a_macro_that_marks_a_longer_name_is_no_mark() {
 #[test]
 fn quiet_for_a_copy_into_a_new_player_state() {
     check(&RULE, &pushed("void AGun::CopyProperties(AGun* Next) { Next->Ammo = Ammo; }"));
+}
+
+#[test]
+fn no_mark_on_a_wrapper_or_on_an_object_that_has_changed() {
+    for (body, fixes) in [
+        ("TWeakObjectPtr<AGun> Weak; if (auto Gun = Weak.Pin()) { Gun->Ammo = 0; }", 0),
+        ("TWeakObjectPtr<AGun> Weak; if (auto Gun = Weak.Get()) { Gun->Ammo = 0; }", 1),
+        ("FWeakGun Gun = this; Gun->Ammo = 0;", 0),
+        ("auto Gun = TActorIterator<AGun>(World); Gun->Ammo = 0;", 0),
+        ("TArray<AGun*> Guns; Guns[Count]->Ammo = Count++;", 0),
+        ("TArray<AGun*> Guns; Guns[Count]->Ammo = Count; Count++;", 1),
+        ("AGun* Gun = Find(); int32& Left = Gun->Ammo; Gun = nullptr; Left = 0;", 0),
+    ] {
+        let code = format!(
+            "using FWeakGun = TWeakObjectPtr<AGun>;\nvoid AGun::Load(int32 Count) {{ {body} }}"
+        );
+        assert_eq!(count_fixes(&RULE, &pushed(&code)), fixes, "{body}");
+    }
 }

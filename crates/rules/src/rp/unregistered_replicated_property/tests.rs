@@ -1,5 +1,5 @@
 use super::RULE;
-use crate::testing::{check, check_fix};
+use crate::testing::{check, check_fix, count_fixes};
 
 const START: &str =
     "void AGun::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const";
@@ -247,4 +247,47 @@ UCLASS() class AFlag : public AActor {{
         );
         assert_eq!(check(&RULE, &code)[0].fixes[0].safety, safety);
     }
+}
+
+/// A rifle with no list of its own, below a gun with these members.
+fn rifle(inherited: &str, sources: &str) -> String {
+    format!(
+        "//- Rifle.h\nUCLASS() class AGun : public AActor {{ {inherited} }};
+UCLASS() class ARifle : public AGun {{\n\tvoid Aim(); void Rumble();\n\tUPROPERTY(Replicated) int32 Zoom;\n}};\n{sources}"
+    )
+}
+
+const AIM: &str = "//- Rifle.cpp\nvoid ARifle::Aim() {}";
+
+#[test]
+fn no_override_that_the_parent_or_a_macro_rules_out() {
+    let signature = START.replace("AGun::", "");
+    for (inherited, change) in
+        [(format!("{signature};"), "private"), (format!("public: {signature} final;"), "final")]
+    {
+        let fixture = rifle(&inherited, AIM).replace("Zoom;\n", "Zoom;\n// ^ warning `Zoom`\n");
+        let found = check(&RULE, &fixture).remove(0);
+        assert!(found.fixes.is_empty() && found.help.unwrap().contains(change));
+    }
+    assert_eq!(count_fixes(&RULE, &rifle(&format!("protected: {signature};"), AIM)), 1);
+    let by_macro = "\n#define LIST(Class) void Class::GetLifetimeReplicatedProps(FList& Out) const {}\nLIST(ARifle)";
+    assert_eq!(count_fixes(&RULE, &rifle("", &format!("{AIM}{by_macro}"))), 0);
+}
+
+#[test]
+fn the_override_goes_in_the_classes_own_file_and_in_no_comment() {
+    let sources = format!(
+        "{AIM}/* Old:\nvoid Old();\n*/\n//- Windows/RifleWindows.cpp\nvoid ARifle::Rumble() {{}}"
+    );
+    let fixture = rifle("", &sources).replace("Zoom;\n", "Zoom;\n// ^ warning `Zoom`\n");
+    let place = check(&RULE, &fixture).remove(0).fixes.remove(0).edits.remove(1).location;
+    assert_eq!(place.path.to_str(), Some("Rifle.cpp"));
+    assert_eq!(place.span.start as usize, "void ARifle::Aim() {}".len());
+}
+
+#[test]
+fn no_rename_to_a_name_that_is_taken() {
+    let body = "auto& OutLifetimeProps = Out;\nDOREPLIFETIME(AGun, Ammo);";
+    let fixture = gun(true, "", body).replace("& OutLifetimeProps)", "& Out)");
+    assert_eq!(count_fixes(&RULE, &fixture), 0);
 }

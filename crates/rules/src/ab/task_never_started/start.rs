@@ -1,0 +1,95 @@
+//! Where the fix starts the task: after its last binding, on every path that has a task.
+
+use uelint_model::{Condition, Kind, Node, Role, Span};
+
+use super::{holder, is_replaced_before, mentions};
+use crate::fix::{are_built_together, insert_after, is_in_list, replace};
+use crate::{Fix, Safety};
+
+pub(super) fn start(creation: Node<'_>) -> Option<Fix> {
+    let edit = if creation.parent()?.kind() == Kind::Statement {
+        replace(creation.file(), Span::at(creation.span().end), "->ReadyForActivation()")
+    } else {
+        let holder = holder(creation)?;
+        let name = if holder.kind() == Kind::Variable { holder.name() } else { holder.text() };
+        if holder.local().unwrap_or(holder).is_const() {
+            return None;
+        }
+        let last = last_set_up(creation, holder).filter(|&it| are_built_together(it, creation))?;
+        insert_after(last, &format!("{name}->ReadyForActivation();"))
+    };
+    Some(Fix::new("Start the task", Safety::Unsafe, [edit]))
+}
+
+/// Each mention of the task: through its holder, and through the variables that it is copied to.
+fn mentions_of<'a>(creation: Node<'a>, holder: Node<'a>) -> Option<Vec<Node<'a>>> {
+    let mut found = mentions(holder)?;
+    let chained = creation.ancestors().take_while(|it| it.kind() == Kind::Assign);
+    let copies = creation.copies().into_iter().chain(chained.flat_map(Node::copies));
+    found.extend(copies.filter(|&it| it != creation));
+    found.sort();
+    found.dedup();
+    Some(found)
+}
+
+/// The statement after which the task is fully bound, under no condition but its own null test.
+fn last_set_up<'a>(creation: Node<'a>, holder: Node<'a>) -> Option<Node<'a>> {
+    let (created, own) = (creation.statement()?, mentions(holder)?);
+    let mentions = mentions_of(creation, holder)?;
+    let block = if created.kind() == Kind::If { created } else { created.parent()? };
+    let is_binding = |mention: &Node<'a>| {
+        mention.role() == Role::Object
+            && mention.parent().is_some_and(|access| {
+                access.kind() == Kind::Member || access.name().starts_with("Set")
+            })
+            && mention.lambda() == creation.lambda()
+            && !is_replaced_before(*mention, creation, &own)
+    };
+    let later: Vec<_> = creation.following().into_iter().flat_map(Node::calls).collect();
+    let helpers: Vec<_> = later.iter().filter_map(|it| it.own_helper()).collect();
+    let (bindings, others): (Vec<_>, Vec<_>) = (mentions.iter().copied().filter(is_binding))
+        .partition(|&it| creation.precedes(it) && block.contains(it));
+    // A task can finish as it starts, and a later binding would miss that.
+    let binds_later = |mention: Node<'a>| {
+        later.iter().any(|call| call.contains(mention) && call.name().starts_with("Add"))
+            || mention.function().is_some_and(|it| helpers.contains(&it))
+    };
+    if others.into_iter().any(binds_later) {
+        return None;
+    }
+    let is_null_test = |known: &Condition<'a>| {
+        known.test.contains(holder) || mentions.contains(&known.test.tested_pointer())
+    };
+    let is_arm_with_task = |arm: Node<'a>| {
+        let test = arm.parent().and_then(|it| it.child(Role::Condition));
+        let tests = test.map(|it| it.implied_conditions(arm.role() == Role::Then));
+        matches!(arm.role(), Role::Then | Role::Else)
+            && tests.is_some_and(|all| all.iter().all(|it| it.holds && is_null_test(it)))
+    };
+    let is_scope = |scope: Node<'a>| {
+        scope == block
+            || is_arm_with_task(scope) && bindings.iter().all(|&binding| scope.contains(binding))
+    };
+    let last = bindings.last().copied().unwrap_or(creation);
+    let statement = last.ancestors().find(|node| node.parent().is_some_and(is_scope))?;
+
+    let knows = |node: Node<'a>, holds: bool| {
+        node.conditions().iter().any(|it| it.holds == holds && is_null_test(it))
+    };
+    let leaves_early = |exit: Node<'a>| {
+        matches!(exit.kind(), Kind::Return | Kind::Break | Kind::Continue | Kind::Goto)
+            && exit.lambda() == creation.lambda()
+            && creation.precedes(exit)
+            && !statement.precedes(exit)
+            && !knows(exit, false)
+    };
+    // Code that goes on without the task must not come to the start.
+    let is_doubted = mentions
+        .iter()
+        .any(|&it| block.contains(it) && creation.precedes(it) && it.is_null_tested());
+    (is_in_list(statement)
+        && statement.kind().is_statement()
+        && !block.descendants().any(leaves_early)
+        && (!is_doubted || knows(statement, true)))
+    .then_some(statement)
+}
