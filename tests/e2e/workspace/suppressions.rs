@@ -141,3 +141,16 @@ fn a_comment_is_still_needed_while_a_broken_helper_withholds_its_finding() {
     sandbox.write("Source/Glow.cpp", BROKEN_GLOW);
     assert_eq!(sandbox.findings(&[]), NONE);
 }
+
+#[test]
+fn removing_a_comment_takes_nothing_else_with_it() {
+    for (before, after) in [
+        ("int A; // NOLINT // uelint: allow(GAME-01)\n", "int A; // NOLINT\n"),
+        ("/// uelint: allow(GAME-01)\nint A;\n", "int A;\n"),
+        ("#define ONE 1 \\\n\t// uelint: allow(GAME-01)\nint A;\n", "#define ONE 1 \\\n\nint A;\n"),
+    ] {
+        let sandbox = with_ban("", &[("A.cpp", before)]);
+        sandbox.run(&["check", "--fix", "--unsafe-fixes"]).exits(0);
+        assert_eq!(sandbox.read("A.cpp"), after);
+    }
+}
