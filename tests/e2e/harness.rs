@@ -30,11 +30,15 @@ impl Sandbox {
         sandbox
     }
 
-    /// A copy of `tests/sample-game`.
-    pub fn sample_game() -> Self {
+    /// A project that is a copy of this folder of the repository.
+    pub fn copy_of(folder: &str) -> Self {
         let sandbox = Self::new(&[]);
-        sandbox.copy_from(&repository().join("tests/sample-game"), Path::new(""));
+        sandbox.copy_from(&repository().join(folder), Path::new(""));
         sandbox
+    }
+
+    pub fn sample_game() -> Self {
+        Self::copy_of("tests/sample-game")
     }
 
     pub fn root(&self) -> PathBuf {

@@ -2,6 +2,7 @@
 
 mod assets;
 mod cli;
+mod compiled;
 mod harness;
 mod lsp;
 mod workspace;
