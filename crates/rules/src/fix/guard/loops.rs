@@ -20,6 +20,7 @@ fn is_counted<'a>(around: Node<'a>, skipped: &[Node<'a>]) -> bool {
     let is_counter = |name: Node<'a>| {
         let is_step = |write: &Write<'a>| {
             write.place.reads_as(name)
+                && write.place.local() == name.local()
                 && write.node.statement().is_none_or(|it| it.role() != Role::Init)
         };
         let steps: Vec<_> = around.writes().filter(is_step).map(|it| it.node).collect();
@@ -28,5 +29,7 @@ fn is_counted<'a>(around: Node<'a>, skipped: &[Node<'a>]) -> bool {
     };
     let test = around.child(Role::Condition);
     let is_once = test.is_some_and(|it| it.as_bool() == Some(false) || it.as_number() == Some(0.0));
-    is_once || test.into_iter().flat_map(Node::descendants).any(is_counter)
+    let needed = test.into_iter().flat_map(|it| it.implied_conditions(true));
+    let mut limits = needed.filter(|it| !matches!(it.test.name(), "||" | "&&"));
+    is_once || limits.any(|it| it.test.descendants().any(is_counter))
 }

@@ -395,6 +395,11 @@ fn no_guard_that_leaves_a_caller_hanging_or_out_of_range() {
         ("Bulbs.Add(1);", "Edit(); Show(Bulbs.Last());", 0),
         ("Bulbs.SetNum(4);", "Edit(); Show(Bulbs[0]);", 0),
         ("Bulbs.Pop();", "for (int32 At = 0; At < Bulbs.Num(); ++At) Edit();", 1),
+        (
+            "for (int32 At = 0; At < 2; ++At) Bulbs.Pop();",
+            "for (int32 At = 0; At < 3; ++At) Edit();",
+            1,
+        ),
         ("Bulbs.Pop();", "if (HasAuthority()) while (Bulbs.Num() > 0) Edit();", 1),
         ("Bulbs.Add(1);", "Edit(); for (int32 At = 0; At < Bulbs.Num(); ++At) Show(Bulbs[At]);", 1),
     ] {
@@ -640,6 +645,7 @@ fn no_guard_around_a_statement_that_the_rest_cannot_do_without() {
         ("int32 Rest;\nGlow -= Split(Rest);\nShow(Rest);", 0),
         ("int32 Rest = 0;\nGlow -= Split(Rest);\nShow(Rest);", 1),
         ("while (Queue.Num() > 0) {\nGlow += Queue.Pop();\n}", 0),
+        ("for (int32 At = 0; At < 3 || Glow < 9; ++At) {\nGlow += 1;\n}", 0),
         ("for (; Waited > Period; Waited -= Period) {\nGlow += 1;\n}", 1),
         ("Glow =\n#if WITH_EDITOR\n1;\n#else\n2;\n#endif", 0),
     ] {
