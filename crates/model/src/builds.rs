@@ -89,6 +89,12 @@ impl<'a> File<'a> {
 }
 
 impl Node<'_> {
+    pub fn is_editor_only(self) -> bool {
+        let known =
+            |name: &str| matches!(name, "WITH_EDITOR" | "WITH_EDITORONLY_DATA").then_some(false);
+        self.file.is_compiled(self.span(), &known) == Some(false)
+    }
+
     /// Whether a shipping game compiles this node; `None` when an unknown macro decides.
     pub fn ships(self) -> Option<bool> {
         let project = self.project();

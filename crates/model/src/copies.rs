@@ -62,7 +62,9 @@ impl<'a> Node<'a> {
         let wraps = |it: &Node<'_>| it.is_call_to(&["IsValid"]) || it.asserted().is_some();
         let test = self.ancestors().take_while(wraps).last().unwrap_or(self);
         let is_operand = |it: Node<'_>| matches!(it.name(), "!" | "&&" | "||" | "==" | "!=");
-        (test.role() == Role::Condition || test.parent().is_some_and(is_operand))
+        (test.role() == Role::Condition
+            || test.is_call_to(&["IsValid"])
+            || test.parent().is_some_and(is_operand))
             && self.statement().and_then(Node::value).and_then(Node::asserted).is_none()
     }
 

@@ -1,7 +1,7 @@
 //! Macros that head the next statement, as `for` and `if` do. The tree shows two statements.
 
 use crate::facts::Flags;
-use crate::{Kind, Node, identifiers};
+use crate::{Kind, Node, has_identifier, identifiers};
 
 impl Node<'_> {
     /// Whether this statement seems to be the braceless body of the macro before it.
@@ -25,13 +25,16 @@ impl Node<'_> {
             let before = &self.file.text()[..node.span().start as usize];
             before.rsplit('\n').next().unwrap_or_default()
         };
-        !line(self).trim().is_empty() || line(self).len() > line(head).len()
+        !line(self).trim().is_empty()
+            || line(self).strip_prefix(line(head)).is_some_and(|it| !it.is_empty())
     }
 }
 
 /// Whether a macro's body ends in the head of a branch or loop.
 fn wants_a_body(body: &str) -> bool {
-    let last = body.rsplit('}').next().unwrap_or(body);
+    let last = body.rsplit(['}', ';']).next().unwrap_or(body);
+    let opens = |it: &str| matches!(it, "if" | "while") && identifiers(body).all(|it| it != "do");
     body.ends_with("else")
-        || last.ends_with(')') && identifiers(last).any(|it| matches!(it, "if" | "for"))
+        || body.ends_with(')')
+            && (identifiers(last).any(opens) || has_identifier(body, "for") && !body.contains('}'))
 }

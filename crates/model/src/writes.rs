@@ -136,7 +136,7 @@ impl<'a> Node<'a> {
     }
 
     /// The writes that this node itself makes: two for a swap, else at most one.
-    pub(crate) fn own_writes(self) -> impl Iterator<Item = Write<'a>> {
+    pub fn own_writes(self) -> impl Iterator<Item = Write<'a>> {
         let first = self.as_write();
         let other = |it: Write<'a>| Some(Write { node: self, place: it.value()? });
         first.into_iter().chain(first.filter(|_| self.is_swap()).and_then(other))

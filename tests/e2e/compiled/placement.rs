@@ -6,7 +6,7 @@ use super::{compile, fix};
 use crate::harness::{Run, Sandbox};
 
 /// `WRITE` stands for the statement, and `Step` leaves a trace. The flag says if a guard is offered.
-const PLACES: [(&str, bool); 24] = [
+const PLACES: [(&str, bool); 26] = [
     ("WRITE", true),
     ("WRITE // why\nStep(1);", true),
     ("WRITE /* why,\nand how */ Step(1);", false),
@@ -18,6 +18,8 @@ const PLACES: [(&str, bool); 24] = [
     ("if (bA) { TWICE(At) WRITE }", false),
     ("if (bA)\n\tTWICE(At)\n\t\tWRITE\nelse\n\tStep(1);", false),
     ("if (bA) TWICE(At)\n{\nWRITE\n}\nelse Step(1);", true),
+    ("int32 At = 0;\nUNTIL_TWO(At)\nWRITE\nStep(1);", false),
+    ("int32 Seen = 0;\nwhile (Seen < 2)\n{\nWRITE\nSeen = Total();\n}", false),
     ("IF_SET(bA)\nWRITE\nStep(1);", false),
     ("UE_LOG(LogMine, Log, \"\")\nWRITE\nStep(1);", true),
     ("switch (int32(bA))\n{\ncase 0:\nWRITE\n[[fallthrough]];\ndefault:\nStep(1);\n}", false),
@@ -36,6 +38,7 @@ const PLACES: [(&str, bool); 24] = [
 const HEADER: &str = r#"#include "GameFramework/Actor.h"
 #include "Net/Serialization/FastArraySerializer.h"
 #define TWICE(Name) for (int32 Name = 0; Name < 2; ++Name)
+#define UNTIL_TWO(Name) while (Name++ < 2)
 #define IF_SET(Flag) if (Flag)
 USTRUCT() struct FLoad : public FFastArraySerializerItem {};
 USTRUCT() struct FLoads : public FFastArraySerializer { UPROPERTY() TArray<FLoad> Items; };

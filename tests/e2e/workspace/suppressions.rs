@@ -146,6 +146,7 @@ fn a_comment_is_still_needed_while_a_broken_helper_withholds_its_finding() {
 fn removing_a_comment_takes_nothing_else_with_it() {
     for (before, after) in [
         ("int A; // NOLINT // uelint: allow(GAME-01)\n", "int A; // NOLINT\n"),
+        ("int A; // uelint: allow(GAME-01) why // NOLINT\n", "int A; // NOLINT\n"),
         ("/// uelint: allow(GAME-01)\nint A;\n", "int A;\n"),
         ("#define ONE 1 \\\n\t// uelint: allow(GAME-01)\nint A;\n", "#define ONE 1 \\\n\nint A;\n"),
     ] {

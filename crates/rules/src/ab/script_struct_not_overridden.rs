@@ -137,8 +137,8 @@ mod tests {
         let parents =
             getter("FGameplayAbilityTargetData::StaticStruct()") + "// ^ warning `StaticStruct`\n";
         for code in [aim("// ^ warning `FAim`\n", ""), aim("", &parents)] {
-            for part in [SERIALISER, TRAITS] {
-                assert_eq!(check(&RULE, &code.replace(part, ""))[0].fixes, []);
+            for (part, other) in [(SERIALISER, ""), (TRAITS, ""), ("= true", "= false")] {
+                assert_eq!(check(&RULE, &code.replace(part, other))[0].fixes, []);
             }
         }
     }

@@ -17,7 +17,9 @@ use self::prediction::{
     predicted_elsewhere,
 };
 use self::refusal::{failed_outputs, refusal};
-use super::{Layout, are_built_together, include, insert_after, prepend_to_block, replace};
+use super::{
+    Layout, are_built_together, include, insert_after, is_built_whole, prepend_to_block, replace,
+};
 use crate::{Edit, Finding, Fix, Safety};
 
 /// Adds the guard that keeps clients from `sites`, or says what to do where no guard would be correct.
@@ -44,7 +46,7 @@ fn guard<'a>(function: Function<'a>, sites: &[Node<'a>]) -> Result<Fix, String> 
     )?;
     let has_other_work = function.overrides_external()
         || function.rpc().is_some()
-        || function.calls().any(|call| call.is_net_test() && !call.is_existence_test())
+        || function.nodes().any(asks_role)
         || (function.is_run_by_clients()
             || is_below_unplaced_callback(function, 2)
             || !reports_outcome(function) && has_local_effects(function))
@@ -82,6 +84,14 @@ fn guard<'a>(function: Function<'a>, sites: &[Node<'a>]) -> Result<Fix, String> 
         Safety::Unsafe,
         header.into_iter().chain(edits),
     ))
+}
+
+fn asks_role(node: Node<'_>) -> bool {
+    let is_question = node.kind() == Kind::Call || matches!(node.name(), "==" | "!=" | "<");
+    is_question
+        && node.is_net_test()
+        && !node.is_existence_test()
+        && node.children().all(|it| it.kind() != Kind::Null)
 }
 
 fn is_super_statement(statement: Node<'_>) -> bool {
@@ -187,7 +197,7 @@ fn wrap(statements: &[Node<'_>], test: &Test) -> Option<Vec<Edit>> {
             && statement.lambda().is_none()
             && statement.parent().is_some_and(|parent| parent.kind() == Kind::Block)
             && !statement.is_macros_body()
-            && are_built_together(*statement, *statement)
+            && is_built_whole(*statement)
             && layout.starts_line(span.start)
             && layout.ends_line(span.end)
     };

@@ -47,9 +47,12 @@ pub(crate) fn include<'a>(
 
 /// Where the first declaration starts, or the first namespace, which may be there to hold an include.
 fn code_start(file: File<'_>) -> u32 {
-    let scopes = ["\nnamespace", "\nextern"].into_iter().filter_map(|word| file.text().find(word));
+    let (text, comments) = (file.text(), || file.comments_in(Span::new(0, file.text().len())));
+    let scopes = ["\nnamespace", "\nextern"].into_iter().flat_map(|word| text.match_indices(word));
+    let scopes =
+        scopes.map(|(at, _)| at as u32 + 1).filter(|&at| comments().all(|it| !it.span.touches(at)));
     let first = file.nodes().next().map(|node| node.span().start);
-    scopes.map(|at| at as u32).chain(first).min().unwrap_or(u32::MAX)
+    scopes.chain(first).min().unwrap_or(u32::MAX)
 }
 
 #[cfg(test)]
@@ -74,6 +77,7 @@ mod tests {
             ("void Site() {}\n#include \"Net.h\"\nvoid Other() { Use(); }", Some(1)),
             ("#if A\n#include \"Net.h\"\n#endif\nvoid Site() {}", Some(1)),
             ("void Site() {\n#if A\nUse();\n#endif\n}", Some(1)),
+            ("/*\nexternal\n*/\n#include \"B.h\"\nvoid Site() {}", Some(5)),
             ("#include \"B.h\"\nnamespace Vendor {\n#include \"C.h\"\n}\nvoid Site() {}", Some(2)),
         ] {
             assert_eq!(line(code), expected, "{code}");

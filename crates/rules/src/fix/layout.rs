@@ -132,6 +132,11 @@ pub(crate) fn are_built_together(one: Node<'_>, other: Node<'_>) -> bool {
     branches.all(|it| Some(it) == first)
 }
 
+/// Whether the statement ends in the `#if` branch in which it starts.
+pub(crate) fn is_built_whole(statement: Node<'_>) -> bool {
+    are_built_together(statement, statement)
+}
+
 /// Puts statements before `statement`, adding braces if it is a braceless body.
 pub(crate) fn insert_before(statement: Node<'_>, snippet: &str) -> Edit {
     let (file, span) = (statement.file(), statement.span());

@@ -8,7 +8,7 @@ mod members;
 pub(crate) use guard::with_guard;
 pub(crate) use include::include;
 pub(crate) use layout::{
-    Layout, are_built_together, insert_after, insert_before, is_in_list, prepend_to_block,
-    remove_declaration, replace,
+    Layout, are_built_together, insert_after, insert_before, is_built_whole, is_in_list,
+    prepend_to_block, remove_declaration, replace,
 };
 pub(crate) use members::{append_definition, declare_member, macros_given};

@@ -1,8 +1,8 @@
 //! Where the fixes of the dirty-mark rules put their line.
 
-use uelint_model::{Kind, Node, Role};
+use uelint_model::{Function, Kind, Node, Role, Write};
 
-use crate::fix::{are_built_together, is_in_list};
+use crate::fix::{are_built_together, is_built_whole, is_in_list};
 
 /// The statement that holds `change`, if another can stand beside it and see the same objects.
 pub(super) fn markable_statement(change: Node<'_>) -> Option<Node<'_>> {
@@ -21,8 +21,7 @@ pub(super) fn markable_statement(change: Node<'_>) -> Option<Node<'_>> {
     });
     // A lambda may not have captured what the mark needs.
     let sees_it = change.lambda().is_none() && !change.function()?.is_const();
-    (is_plain && !is_conditional && sees_it && are_built_together(statement, statement))
-        .then_some(statement)
+    (is_plain && !is_conditional && sees_it && is_built_whole(statement)).then_some(statement)
 }
 
 /// The last of the neighbouring statements that go on with the same change.
@@ -55,8 +54,16 @@ pub(super) fn may_move<'a>(expression: Node<'a>, last: Node<'a>) -> bool {
     };
     let parts: Vec<_> =
         expression.descendants().filter(|&it| it.is_dereferenced() || is_index(it)).collect();
+    if parts.is_empty() {
+        return false;
+    }
     let first = expression.statement().unwrap_or(expression);
-    let mut between =
-        last.root().writes().filter(|it| !it.node.precedes(first) && !last.precedes(it.node));
-    between.any(|write| !write.node.is_arrow() && parts.iter().any(|it| it.reads_as(write.place)))
+    let later = last.root().descendants().skip_while(|&it| it < first);
+    let changes_part = |node: Node<'a>| {
+        let is_part =
+            |it: Write<'a>| !it.node.is_arrow() && parts.iter().any(|part| part.reads_as(it.place));
+        let mut in_helper = node.own_helper().into_iter().flat_map(Function::writes);
+        node.own_writes().any(is_part) || in_helper.any(|it| it.is_on_self() && is_part(it))
+    };
+    later.take_while(|&it| !last.precedes(it)).any(changes_part)
 }

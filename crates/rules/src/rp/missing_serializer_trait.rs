@@ -1,4 +1,4 @@
-use uelint_model::{Access, Class, Function, Kind, Node, Property, Span, Type};
+use uelint_model::{Access, Class, File, Function, Kind, Node, Property, Span, Type, identifiers};
 
 use crate::fix::{Layout, macros_given, replace};
 use crate::{Context, Edit, Finding, Fix, Level, Rule, Safety};
@@ -64,10 +64,8 @@ fn decides(traits: Class<'_>, flag: &str) -> bool {
 }
 
 fn may_get_traits_from_a_macro(class: Class<'_>) -> bool {
-    let makes_traits = |name: &str| {
-        let mut bodies = class.project().defines(name).peekable();
-        bodies.peek().is_none() && !name.starts_with("DECLARE_")
-            || bodies.any(|body| body.contains("Traits"))
+    let is_unseen = |name: &str| {
+        class.project().defines(name).next().is_none() && !name.starts_with("DECLARE_")
     };
     let mut later = class
         .file()
@@ -75,12 +73,22 @@ fn may_get_traits_from_a_macro(class: Class<'_>) -> bool {
         .flat_map(|file| file.macros())
         .filter(|m| m.span().start >= class.span().end);
     later.any(|call| {
-        call.arguments().any(|argument| argument == class.name()) && makes_traits(call.name())
-    }) || macros_given(class).any(|body| body.contains("TStructOpsTypeTraits"))
+        call.arguments().any(|argument| argument == class.name()) && is_unseen(call.name())
+    }) || macros_given(class).any(|body| body.contains("Traits"))
+}
+
+/// Whether `flag` is decided, and not plainly off.
+pub(crate) fn may_have_trait(class: Class<'_>, flag: &str) -> bool {
+    let turns_off = |traits: Class<'_>| {
+        let words =
+            Vec::from_iter(identifiers(traits.body().of(traits.file().map_or("", File::text))));
+        words.windows(2).any(|pair| pair == [flag, "false"])
+    };
+    is_decided(class, flag) && !traits_of(class).into_iter().any(turns_off)
 }
 
 /// Whether traits for this very struct decide `flag`, or a macro may write such.
-pub(crate) fn may_have_trait(class: Class<'_>, flag: &str) -> bool {
+fn is_decided(class: Class<'_>, flag: &str) -> bool {
     traits_of(class).into_iter().any(|it| decides(it, flag)) || may_get_traits_from_a_macro(class)
 }
 
@@ -99,7 +107,7 @@ fn is_called_another_way(class: Class<'_>, function: Function<'_>) -> bool {
 }
 
 fn finding(class: Class<'_>, function: Function<'_>, flag: &str) -> Option<Finding> {
-    if may_have_trait(class, flag) || is_called_another_way(class, function) {
+    if is_decided(class, flag) || is_called_another_way(class, function) {
         return None;
     }
     let message = format!(

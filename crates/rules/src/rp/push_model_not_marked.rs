@@ -120,7 +120,11 @@ fn is_raw_pointer(object: Node<'_>) -> bool {
     let is_wrapper =
         |name: &str| matches!(name.as_bytes(), [b'T', b'A'..=b'Z', ..]) && name != "TObjectPtr";
     // With `auto`, the model sees through what `Pin()` gives, and through an iterator.
-    let made = object.local().and_then(Node::initializer).filter(|it| it.kind() == Kind::Call);
+    let made = object
+        .local()
+        .filter(|it| !it.is_pointer())
+        .and_then(Node::value)
+        .filter(|it| it.kind() == Kind::Call);
     let converts = object.ty().is_some_and(|ty| !is_wrapper(ty.resolved().name()))
         && !made.is_some_and(|it| it.name() == "Pin" || is_wrapper(it.name()));
     converts && can_repeat(object) && object.kind() != Kind::Unary

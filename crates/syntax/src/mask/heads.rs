@@ -11,24 +11,34 @@ impl Masker<'_> {
         let goes_on =
             is_block || tokens.is_word(next) && !matches!(tokens.text(next), "else" | "and" | "or");
         // A bare word is a type as often as a macro, and a log line heads nothing.
-        let may_be_head =
-            is_macro_name(name) && (last > first || name.contains('_')) && !name.contains("LOG");
+        let may_be_head = is_macro_name(name)
+            && (last > first || name.contains('_'))
+            && !name.split('_').any(|it| matches!(it, "LOG" | "CLOG" | "VLOG" | "LOGFMT"));
         let Some(keyword) = (goes_on && may_be_head).then(|| self.keyword_before(first)).flatten()
         else {
             return false;
         };
         let outer = tokens.indentation(if tokens.starts_line(first) { first } else { keyword });
-        !tokens.starts_line(next) || tokens.column(next) + usize::from(is_block) > outer
+        // Where tabs and spaces are mixed, widths say nothing.
+        let step = tokens.indentation(next).strip_prefix(outer);
+        !tokens.starts_line(next) || step.is_some_and(|it| is_block || !it.is_empty())
     }
 
-    /// The `if`, `else` or loop whose body starts at `body`.
+    /// The `if`, `else`, loop or hidden head whose body starts at `body`.
     fn keyword_before(&self, body: usize) -> Option<usize> {
         let tokens = &self.tokens;
+        let is_hidden = |name: usize| {
+            self.masked.text[tokens.span(name).start as usize] == b' '
+                && is_macro_name(tokens.text(name))
+                && tokens.text(name) != "TEXT"
+        };
         match tokens.before(body) {
             "else" => Some(body - 1),
-            ")" => (0..body)
-                .rfind(|&name| tokens.call_end(name) == Some(body - 1))
-                .filter(|&name| matches!(tokens.text(name), "if" | "for" | "while")),
+            ")" => {
+                (0..body).rfind(|&name| tokens.call_end(name) == Some(body - 1)).filter(|&name| {
+                    matches!(tokens.text(name), "if" | "for" | "while") || is_hidden(name)
+                })
+            }
             _ => None,
         }
     }

@@ -311,6 +311,8 @@ fn a_macro_that_heads_a_braceless_body_leaves_that_body_in_its_branch() {
             "if (bLit) Shine(); else Dim();",
         ),
         ("if (bLit) EACH(Gem) Shine();", "if (bLit) Shine();"),
+        ("if (bLit) EACH(Box) EACH_DIALOG(Gem) Shine();", "if (bLit) Shine();"),
+        ("if (bLit)\n\t\tTELL(Gem)\n    Shine();", "if (bLit) TELL(Gem); Shine();"),
         ("if (bLit) Dim(); else EACH_GEM\n\t{ Shine(); }", "if (bLit) Dim(); else { Shine(); }"),
         ("if (bLit)\n\t\tTELL(Gem)\n\tShine();", "if (bLit) TELL(Gem); Shine();"),
         ("if (bLit) TELL(Gem)\n\tShine();", "if (bLit) TELL(Gem); Shine();"),

@@ -81,9 +81,11 @@ impl<'a> Tokens<'a> {
         before.take_while(|byte| !matches!(byte, b'\n' | b'\r')).count()
     }
 
-    /// The column of the first token on this one's line.
-    pub fn indentation(&self, index: usize) -> usize {
-        self.column((0..=index).rfind(|&at| self.starts_line(at)).unwrap_or(0))
+    /// What stands before the first token on this one's line.
+    pub fn indentation(&self, index: usize) -> &'a str {
+        let first = (0..=index).rfind(|&at| self.starts_line(at)).unwrap_or(0);
+        let start = self.span(first).start as usize;
+        &self.text[start - self.column(first)..start]
     }
 
     pub fn closer(&self, open: usize) -> Option<usize> {

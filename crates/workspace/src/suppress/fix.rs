@@ -28,18 +28,22 @@ pub(crate) fn allow_fix(finding: &Finding, parse: &Parse) -> Option<Fix> {
 pub(super) fn removal(path: &Arc<Path>, lines: &Lines<'_>, comment: Span, name: Span) -> Fix {
     let (text, line) = (lines.text.as_str(), lines.text.line_of(comment.start));
     let start = lines.text.line_start(line);
-    // In `// NOLINT // uelint: ..`, the first part is another tool's.
+    // In `// NOLINT // uelint: ..`, or the reverse, one part is another tool's.
     let others =
         Span { end: name.start, ..comment }.of(text).rsplit_once("//").unwrap_or_default().0;
     let end = comment.start + others.trim_end_matches('/').len() as u32;
     let code = Span { start, end }.of(text).trim_end();
     let ends_macro =
         line.checked_sub(1).is_some_and(|it| lines.text.line(it).trim_end().ends_with('\\'));
-    let span = match code.len() as u32 {
-        0 if !ends_macro => {
+    let next = Span { start: name.end, ..comment }.of(text).find(" //");
+    let span = match (code.len() as u32, next) {
+        (_, Some(next)) => Span { start: end, end: name.end + next as u32 + 1 },
+        (0, _) if !ends_macro => {
             Span { start, end: lines.text.line_start(lines.text.line_of(comment.end - 1) + 1) }
         }
-        length => Span { start: start + length, end: start + lines.text.line(line).len() as u32 },
+        (length, _) => {
+            Span { start: start + length, end: start + lines.text.line(line).len() as u32 }
+        }
     };
     let edit = Edit { location: Location { path: path.clone(), span }, text: String::new() };
     // The comment's reason goes with it, and may be worth keeping.

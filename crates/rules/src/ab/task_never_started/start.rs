@@ -1,6 +1,6 @@
 //! Where the fix starts the task: after its last binding, on every path that has a task.
 
-use uelint_model::{Condition, Kind, Node, Role, Span};
+use uelint_model::{Condition, Kind, Node, Property, Role, Span};
 
 use super::{holder, is_replaced_before, mentions};
 use crate::fix::{are_built_together, insert_after, is_in_list, replace};
@@ -26,7 +26,12 @@ fn mentions_of<'a>(creation: Node<'a>, holder: Node<'a>) -> Option<Vec<Node<'a>>
     let mut found = mentions(holder)?;
     let chained = creation.ancestors().take_while(|it| it.kind() == Kind::Assign);
     let copies = creation.copies().into_iter().chain(chained.flat_map(Node::copies));
-    found.extend(copies.filter(|&it| it != creation));
+    for copy in copies.filter(|&it| it != creation) {
+        found.push(copy);
+        found.extend(
+            copy.property().filter(|_| copy.is_assigned()).into_iter().flat_map(Property::uses),
+        );
+    }
     found.sort();
     found.dedup();
     Some(found)
@@ -74,22 +79,39 @@ fn last_set_up<'a>(creation: Node<'a>, holder: Node<'a>) -> Option<Node<'a>> {
     let statement = last.ancestors().find(|node| node.parent().is_some_and(is_scope))?;
 
     let knows = |node: Node<'a>, holds: bool| {
-        node.conditions().iter().any(|it| it.holds == holds && is_null_test(it))
+        let is_current = |it: &Condition<'a>| !it.test.precedes(created);
+        node.conditions().iter().any(|it| it.holds == holds && is_null_test(it) && is_current(it))
     };
-    let leaves_early = |exit: Node<'a>| {
-        matches!(exit.kind(), Kind::Return | Kind::Break | Kind::Continue | Kind::Goto)
-            && exit.lambda() == creation.lambda()
-            && creation.precedes(exit)
+    let skips_start = |exit: Node<'a>| {
+        creation.precedes(exit)
             && !statement.precedes(exit)
+            && leaves(exit, creation)
             && !knows(exit, false)
     };
     // Code that goes on without the task must not come to the start.
-    let is_doubted = mentions
-        .iter()
-        .any(|&it| block.contains(it) && creation.precedes(it) && it.is_null_tested());
+    let is_doubted = mentions.iter().any(|&it| {
+        block.contains(it) && creation.precedes(it) && it.is_null_tested() && !it.is_in_logging()
+    });
+    // After `auto& Done = Task->OnFinish;`, the binding is still to come.
+    let is_named_apart =
+        last.ancestors().any(|it| it.kind() == Kind::Variable && it.is_reference());
     (is_in_list(statement)
         && statement.kind().is_statement()
-        && !block.descendants().any(leaves_early)
+        && !is_named_apart
+        && !block.descendants().any(skips_start)
         && (!is_doubted || knows(statement, true)))
     .then_some(statement)
+}
+
+/// Whether `exit` jumps out of the code that follows `creation`, with the ability still active.
+fn leaves<'a>(exit: Node<'a>, creation: Node<'a>) -> bool {
+    let mut inner = exit.ancestors().take_while(|it| !it.contains(creation)).map(Node::kind);
+    let jumps_out = match exit.kind() {
+        Kind::Return | Kind::Goto => inner.all(|it| it != Kind::Lambda),
+        Kind::Break => inner.all(|it| !matches!(it, Kind::Loop | Kind::RangeFor | Kind::Switch)),
+        Kind::Continue => inner.all(|it| !matches!(it, Kind::Loop | Kind::RangeFor)),
+        _ => false,
+    };
+    let mut beside = exit.list().into_iter().flat_map(Node::statements).filter_map(Node::value);
+    jumps_out && !beside.any(|it| it.precedes(exit) && it.ends_ability())
 }

@@ -184,6 +184,9 @@ fn the_start_follows_bindings_through_any_name_and_stays_where_there_is_a_task()
         "if (!(Kept = NEW)) { K2_EndAbility(); } else { Kept->OnFinish.Add(Land);| }",
         "Kept = NEW; if (!Kept) { K2_EndAbility(); } else { Kept->OnFinish.Add(Land);| }",
         "Kept = NEW; if (!Kept) { return; } Kept->OnFinish.Add(Land);| Leap();",
+        "Kept = NEW; if (!Kept or !Event) { K2_EndAbility(); return; } Kept->OnFinish.Add(Land);| Leap();",
+        "Kept = NEW; switch (Mode) { case 0: Kept->OnFinish.Add(Land); break; }| Leap();",
+        "Kept = NEW; Kept->OnFinish.Add(Land);| UE_LOG(LogNet, Log, Kept ? Yes : No);",
         "Kept = NEW; check(Kept != nullptr); Kept->OnFinish.Add(Land);| Leap();",
     ] {
         let name = if body.starts_with("auto") { "Wait" } else { "Kept" };
@@ -197,14 +200,16 @@ fn the_start_follows_bindings_through_any_name_and_stays_where_there_is_a_task()
 fn no_start_that_a_path_skips_or_reaches_with_no_task() {
     for rest in [
         "if (!Kept) return;",
+        "auto& Done = Kept->OnFinish; Done.Add(Land);",
+        "if (Event) return; Kept->OnFinish.Add(Land);",
         "if (Kept && Event) { Kept->OnFinish.Add(Land); }",
         "if (Event) { Kept->OnFinish.Add(Land); return; } K2_EndAbility();",
         "Kept->OnFinish.Add(Land); if (Event) return; Kept->OnCancel.Add(Land);",
     ] {
-        assert_eq!(
-            check(&RULE, &dash("", &format!("Kept = {NEW};{MARK}{rest}")))[0].fixes,
-            [],
-            "{rest}"
-        );
+        let body = format!("if (Kept) return; Kept = {NEW};{MARK}{rest}");
+        assert_eq!(check(&RULE, &dash("", &body))[0].fixes, [], "{rest}");
     }
+    let copied = format!("auto* Wait = {NEW};{MARK}Kept = Wait; Listen();");
+    let listen = "void Listen() { Kept->OnFinish.Add(Land); }";
+    assert_eq!(check(&RULE, &dash(listen, &copied))[0].fixes, []);
 }

@@ -3,6 +3,7 @@
 use uelint_model::{Function, Kind, Link, Node, Property, Role, Write};
 
 use super::loops::may_hang;
+use super::refusal::means_success;
 
 /// Why clients cannot do without the `skipped` statements of `function`.
 pub(super) fn relied_on<'a>(function: Function<'a>, skipped: &[Node<'a>]) -> Option<String> {
@@ -15,6 +16,9 @@ pub(super) fn relied_on<'a>(function: Function<'a>, skipped: &[Node<'a>]) -> Opt
         sites.iter().flat_map(|it| it.following()).flat_map(Node::descendants).collect();
     if sites.iter().any(|&site| may_hang(site, skipped)) {
         return Some("A loop may wait for this change, so with a guard here a client might never leave it. Guard the whole loop.".into());
+    }
+    if skipped.iter().any(|&it| is_reported_as_done(it)) {
+        return Some("The code after this tells the caller that the change was made. Give clients a result that means failure.".into());
     }
     let mut unset = skipped.iter().flat_map(|it| it.descendants()).filter_map(unset_local);
     if let Some(local) = unset.find(|local| local.uses().any(|it| is_left(&it))) {
@@ -48,6 +52,26 @@ pub(super) fn relied_on<'a>(function: Function<'a>, skipped: &[Node<'a>]) -> Opt
             read.root().name()
         ))
     })
+}
+
+/// Whether the block of `statement` goes on to report success, or to hand back what it stored.
+fn is_reported_as_done(statement: Node<'_>) -> bool {
+    let is_stored = |value: Node<'_>| {
+        let mut stored = statement.writes().filter_map(Write::value);
+        value.local().is_some()
+            && stored.any(|it| it.local() == value.local() && it.is_existence_test())
+    };
+    let reports = |next: Node<'_>| match next.value().and_then(Node::operands) {
+        _ if next.kind() == Kind::Return => {
+            next.value().is_some_and(|it| means_success(it) || is_stored(it))
+        }
+        Some((place, value)) => {
+            place.names_parameter() && place.is_assigned() && means_success(value)
+        }
+        None => false,
+    };
+    let is_engines = statement.function().is_some_and(Function::overrides_external);
+    !is_engines && statement.following().into_iter().any(reports)
 }
 
 /// The local that gets its first value at `mention`, if it is of a type that has no default.

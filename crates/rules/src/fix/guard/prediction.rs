@@ -28,6 +28,7 @@ pub(super) fn needed_on_clients(function: Function<'_>) -> Option<String> {
     }
     let is_editors = |it: Function<'_>| {
         it.name().starts_with("PostEditChange")
+            || it.definition().is_some_and(Node::is_editor_only)
             || it.has_specifier("CallInEditor")
             || is_in_editor_module(it) && !is_in_editor_module(function)
     };
@@ -46,7 +47,12 @@ pub(super) fn needed_on_clients(function: Function<'_>) -> Option<String> {
         );
     }
     let callers = function.client_callers();
-    if let Some(&possible) = callers.iter().find(|caller| caller.is_replay()) {
+    // An OnRep's name shows its purpose even where nothing in sight binds it.
+    let calls = function.callers().filter(|it| it.link == Link::Call && !it.site.is_guarded());
+    let on_rep = || calls.map(|it| it.function).find(|it| it.name().starts_with("OnRep_"));
+    if let Some(possible) =
+        callers.iter().copied().find(|caller| caller.is_replay()).or_else(on_rep)
+    {
         // A virtual call makes a caller of every override, and only a whole path shows which one it gets to.
         let mut origins = function.client_paths().map(|it| it.origin());
         let shown = origins.find(|it| it.is_replay() && *it != function);

@@ -1,7 +1,7 @@
 //! What a function hands back when its guard turns a client away.
 
 use uelint_model::{
-    Access, Function, Kind, Node, Property, Role, Type, has_identifier, has_word, words,
+    Access, Class, Function, Kind, Node, Property, Role, Type, has_identifier, has_word, words,
 };
 
 /// The lines that answer "no" through output parameters. An output other than a flag has no such answer.
@@ -77,12 +77,23 @@ fn has_empty_value(ty: Type<'_>) -> bool {
             && constructor.access() == Some(Access::Public)
             && !["explicit", "delete"].iter().any(|it| has_identifier(declaration.text(), it))
     };
-    let starts_true = |field: Property<'_>| {
+    let rules_it_out = |field: Property<'_>| {
         let value = class.default(field.name()).or_else(|| field.declaration().initializer());
-        value.and_then(Node::as_bool) == Some(true)
+        field.declaration().is_reference()
+            || value.is_some_and(means_success)
+            || field.ty().name() == "bool"
+                && has_word(field.name(), &["Failed", "Failure", "Error"])
     };
     (class.constructors().next().is_none() || class.constructors().any(is_default))
-        && !class.properties().any(starts_true)
+        && !class.lineage().flat_map(Class::properties).any(rules_it_out)
+}
+
+/// `true`, or an enumerator such as `Success`.
+pub(super) fn means_success(value: Node<'_>) -> bool {
+    value.as_bool() == Some(true)
+        || value.kind() == Kind::Name
+            && value.variable().is_none()
+            && has_word(value.name(), &["Success", "Succeeded"])
 }
 
 /// Whether the first enumerator, which `{}` gives, says that nothing was done.
@@ -95,7 +106,7 @@ fn starts_with_failure(ty: Type<'_>) -> bool {
 }
 
 /// Whether the result counts what could not be taken, so that zero would mean that all of it was.
-fn returns_a_leftover(function: Function<'_>) -> bool {
+fn returns_a_leftover<'a>(function: Function<'a>) -> bool {
     let is_rest = |value: Node<'_>| {
         let difference = value.operands().filter(|_| value.name() == "-");
         difference.is_some_and(|(whole, _)| whole.names_parameter())
@@ -103,7 +114,9 @@ fn returns_a_leftover(function: Function<'_>) -> bool {
             || value.local().and_then(Node::initializer).is_some_and(Node::names_parameter)
                 && has_word(value.name(), &["Remaining", "Left"])
     };
-    function.returns().filter_map(Node::value).any(is_rest)
+    let values = function.returns().filter_map(Node::value);
+    let bounded = |it: Node<'a>| it.arguments().filter(move |_| it.is_call_to(&["Max", "Clamp"]));
+    values.flat_map(|it| bounded(it).chain([it])).any(is_rest)
 }
 
 /// Whether zero would name the first element, and so look like success.

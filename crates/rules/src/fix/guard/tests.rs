@@ -543,6 +543,7 @@ fn never_reports_success_for_what_it_refuses() {
     for (ty, parameter, result) in [
         ("EDimmed", "int32 By", "EDimmed::Success"),
         ("int32", "int32 By", "By - Taken"),
+        ("int32", "int32 By", "FMath::Max(0, By - Taken)"),
         ("bool", "int32& Left", "(Left = 1)"),
     ] {
         let code = format!(
@@ -598,6 +599,8 @@ fn a_long_helper_with_a_guard_of_its_own_leaves_the_early_return() {
 fn no_empty_result_that_means_success_or_does_not_compile() {
     let types = "enum EDone { Done, Failed }; enum ELit { NotLit, Lit };
 struct FDone { bool bOk = true; }; struct FLit { bool bOk = false; };
+struct FDoneToo : FDone {}; struct FCode { ECode Code = ECode::Success; };
+struct FTry { bool bFailed; }; struct FView { FLit& Lit; };
 class FKey { FKey(); }; struct FLock { FLock() = delete; }; struct FPin { explicit FPin(); };\n";
     for (ty, fixes) in [
         ("TEnumAsByte<EDone>", 0),
@@ -606,6 +609,10 @@ class FKey { FKey(); }; struct FLock { FLock() = delete; }; struct FPin { explic
         ("EDataValidationResult", 0),
         ("FDone", 0),
         ("FLit", 1),
+        ("FDoneToo", 0),
+        ("FCode", 0),
+        ("FTry", 0),
+        ("FView", 0),
         ("FKey", 0),
         ("FLock", 0),
         ("FPin", 0),
@@ -625,7 +632,11 @@ fn asks_only_a_pointer_that_the_server_has_in_any_case() {
         let fix = finding("AActor", members, code).fixes.pop()?;
         Some(fix.edits.last()?.text.split(['!', ' ']).find(|it| it.contains("->"))?.to_owned())
     };
-    for body in ["if (By) By->Tell(); Lamp->Glow = 0;", "if (Lamp) Lamp->Glow = 0;"] {
+    for body in [
+        "if (By) By->Tell(); Lamp->Glow = 0;",
+        "if (Lamp) Lamp->Glow = 0;",
+        "const bool bKnown = IsValid(By); if (bKnown) By->Tell(); Lamp->Glow = 0;",
+    ] {
         let member = format!("static void Dim(AActor* By, ULamp* Lamp) {{ {body} }}");
         assert!(test(&member, "").unwrap().starts_with("Lamp->"), "{body}");
     }
@@ -646,6 +657,9 @@ fn no_guard_around_a_statement_that_the_rest_cannot_do_without() {
         ("int32 Rest = 0;\nGlow -= Split(Rest);\nShow(Rest);", 1),
         ("while (Queue.Num() > 0) {\nGlow += Queue.Pop();\n}", 0),
         ("for (int32 At = 0; At < 3 || Glow < 9; ++At) {\nGlow += 1;\n}", 0),
+        ("while (Glow >= Waited) {\nGlow -= Waited;\nWaited = NextLevel();\n}", 0),
+        ("bool bMore = true;\nwhile (bMore) {\nGlow -= 1;\nbMore = Glow > 0;\n}", 0),
+        ("int32 Job = 0;\nwhile (Jobs.Dequeue(Job)) {\nGlow += Job;\n}", 1),
         ("for (; Waited > Period; Waited -= Period) {\nGlow += 1;\n}", 1),
         ("Glow =\n#if WITH_EDITOR\n1;\n#else\n2;\n#endif", 0),
     ] {
@@ -653,4 +667,50 @@ fn no_guard_around_a_statement_that_the_rest_cannot_do_without() {
         let members = "void Tick(float Delta) override; TArray<int32> Queue; float Waited;";
         assert_eq!(finding("AActor", members, &code).fixes.len(), fixes, "{body}");
     }
+}
+
+#[test]
+fn no_guard_around_a_change_that_is_then_reported_as_made() {
+    for (result, rest, fixes) in [
+        ("void", "Outcome = EOutcome::Succeeded;", 0),
+        ("void", "Outcome = Ask();", 1),
+        ("ABulb*", "return New;", 0),
+    ] {
+        let signature = "Dim(ABulb* New, EOutcome& Outcome)";
+        let code = format!(
+            "{result} ULamp::{signature}\n{{\n\tBulbs.Add(New);\n\tif (HasAuthority()) Tell();\n\t{rest}\n}}"
+        );
+        let members = format!("{result} {signature}; UPROPERTY(Replicated) TArray<ABulb*> Bulbs;");
+        assert_eq!(finding("AActor", &members, &code).fixes.len(), fixes, "{rest}");
+    }
+}
+
+#[test]
+fn none_for_what_an_unbound_on_rep_or_editor_code_calls() {
+    for (caller, why) in [
+        ("void OnRep_Glow() { Dim(); }", "on clients on purpose"),
+        ("#if WITH_EDITOR\nvoid Preview() { Dim(); }\n#endif", "The editor runs this"),
+    ] {
+        let found = finding(
+            "UActorComponent",
+            &format!("void Dim();\n{caller}"),
+            "void ULamp::Dim() { Glow = 0; }",
+        );
+        assert!(found.fixes.is_empty() && found.help.unwrap().contains(why), "{caller}");
+    }
+}
+
+#[test]
+fn a_function_that_compares_its_role_keeps_its_other_work() {
+    let code = |write: &str| {
+        format!(
+            "void ULamp::Dim()\n{{\n\t{write}\n\tif (GetLocalRole() == ROLE_Authority) Tell();\n\tFade();\n}}"
+        )
+    };
+    guards(
+        "AActor",
+        "void Dim();",
+        &code("Glow = 0;"),
+        &code("if (HasAuthority())\n\t{\n\t\tGlow = 0;\n\t}"),
+    );
 }

@@ -20,7 +20,7 @@ impl EmptyValidator<'_> {
         let check = |sent: Node<'_>| {
             let parameter = self.validator.parameters().nth(sent.parameter_position()?)?;
             let (name, ty) = (parameter.name(), parameter.declared_type().name());
-            let is_count = is_count(name) || is_count(sent.name());
+            let is_count = is_count(&format!("{name}_{}", sent.name()));
             match ty {
                 _ if name.is_empty() || parameter.is_pointer() => None,
                 "float" | "double" => Some(format!("FMath::IsFinite({name})")),

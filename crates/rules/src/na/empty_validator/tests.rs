@@ -620,6 +620,7 @@ fn a_count_is_known_by_either_of_its_names() {
         )
     };
     check_fix(&RULE, &code("true"), &code("N >= 0"));
+    assert_eq!(count_fixes(&RULE, &code("true").replace("int32 N", "int32 Delta")), 0);
 }
 
 #[test]

@@ -581,3 +581,10 @@ fn no_mark_that_would_name_another_item_by_then() {
         assert_eq!(count_fixes(&RULE, &format!("{HEADER}{}", edit(body))), fixes, "{body}");
     }
 }
+
+#[test]
+fn no_mark_where_a_helper_moves_the_index() {
+    let header =
+        HEADER.replace("void Edit(", "int32 Slot; int32 Take() { return ++Slot; } void Edit(");
+    assert_eq!(count_fixes(&RULE, &(header + &edit("Stacks[Slot].Count = Take();"))), 0);
+}

@@ -493,6 +493,7 @@ fn no_mark_on_a_wrapper_or_on_an_object_that_has_changed() {
     for (body, fixes) in [
         ("TWeakObjectPtr<AGun> Weak; if (auto Gun = Weak.Pin()) { Gun->Ammo = 0; }", 0),
         ("TWeakObjectPtr<AGun> Weak; if (auto Gun = Weak.Get()) { Gun->Ammo = 0; }", 1),
+        ("for (AGun* Gun : TActorRange<AGun>(World)) { Gun->Ammo = 0; }", 1),
         ("FWeakGun Gun = this; Gun->Ammo = 0;", 0),
         ("auto Gun = TActorIterator<AGun>(World); Gun->Ammo = 0;", 0),
         ("TArray<AGun*> Guns; Guns[Count]->Ammo = Count++;", 0),
