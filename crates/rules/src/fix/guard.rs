@@ -87,11 +87,20 @@ fn guard<'a>(function: Function<'a>, sites: &[Node<'a>]) -> Result<Fix, String> 
 }
 
 fn asks_role(node: Node<'_>) -> bool {
-    let is_question = node.kind() == Kind::Call || matches!(node.name(), "==" | "!=" | "<");
-    is_question
-        && node.is_net_test()
-        && !node.is_existence_test()
-        && node.children().all(|it| it.kind() != Kind::Null)
+    let parts_machines = |result: bool| {
+        node.machines_where(result).is_server_only()
+            && node.machines_where(!result).is_client_only()
+    };
+    match node.kind() {
+        Kind::Call => node.is_net_test() && !node.is_existence_test(),
+        // Where there is a result, an early return is the better guard.
+        _ => {
+            matches!(node.name(), "==" | "!=" | "<")
+                && !node.function().is_some_and(reports_outcome)
+                && node.children().all(|it| it.kind() != Kind::Null)
+                && [true, false].into_iter().any(parts_machines)
+        }
+    }
 }
 
 fn is_super_statement(statement: Node<'_>) -> bool {

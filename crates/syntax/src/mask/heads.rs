@@ -2,6 +2,20 @@
 
 use super::{Masker, is_macro_name};
 
+/// Words in the names of macros that head nothing. Editors indent the line after one that lacks its `;`.
+const STATEMENT_WORDS: [&str; 10] = [
+    "LOG",
+    "CLOG",
+    "VLOG",
+    "LOGFMT",
+    "PRINT",
+    "PRINTF",
+    "MESSAGE",
+    "MSG",
+    "DOREPLIFETIME",
+    "DIRTY",
+];
+
 impl Masker<'_> {
     /// Whether the macro at `first..=last` is `EACH(Gem)` in `if (bLit) EACH(Gem) Gem->Shine();`.
     /// As a statement of its own, it would take the rest out of the branch.
@@ -10,10 +24,10 @@ impl Masker<'_> {
         let is_block = tokens.is(next, b'{');
         let goes_on =
             is_block || tokens.is_word(next) && !matches!(tokens.text(next), "else" | "and" | "or");
-        // A bare word is a type as often as a macro, and a log line heads nothing.
+        // A bare word is a type as often as a macro.
         let may_be_head = is_macro_name(name)
             && (last > first || name.contains('_'))
-            && !name.split('_').any(|it| matches!(it, "LOG" | "CLOG" | "VLOG" | "LOGFMT"));
+            && !name.split('_').any(|it| STATEMENT_WORDS.contains(&it));
         let Some(keyword) = (goes_on && may_be_head).then(|| self.keyword_before(first)).flatten()
         else {
             return false;

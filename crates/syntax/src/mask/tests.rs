@@ -310,6 +310,7 @@ fn a_macro_that_heads_a_braceless_body_leaves_that_body_in_its_branch() {
             "if (bLit)\n\t\tEACH(Gem)\n\t\t\tShine();\n\telse Dim();",
             "if (bLit) Shine(); else Dim();",
         ),
+        ("if (bLit) PRINT(Gem)\n\t\tShine();", "if (bLit) PRINT(Gem); Shine();"),
         ("if (bLit) EACH(Gem) Shine();", "if (bLit) Shine();"),
         ("if (bLit) EACH(Box) EACH_DIALOG(Gem) Shine();", "if (bLit) Shine();"),
         ("if (bLit)\n\t\tTELL(Gem)\n    Shine();", "if (bLit) TELL(Gem); Shine();"),

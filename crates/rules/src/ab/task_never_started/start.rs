@@ -39,8 +39,14 @@ fn mentions_of<'a>(creation: Node<'a>, holder: Node<'a>) -> Option<Vec<Node<'a>>
 
 /// The statement after which the task is fully bound, under no condition but its own null test.
 fn last_set_up<'a>(creation: Node<'a>, holder: Node<'a>) -> Option<Node<'a>> {
-    let (created, own) = (creation.statement()?, mentions(holder)?);
-    let mentions = mentions_of(creation, holder)?;
+    let (created, mentions) = (creation.statement()?, mentions_of(creation, holder)?);
+    let is_replaced = |mention: Node<'a>| {
+        let takes_task = |it: Node<'a>| {
+            it.parent().and_then(Node::operands).is_some_and(|(_, value)| mentions.contains(&value))
+        };
+        let same = mentions.iter().copied().filter(|&it| it.reads_as(mention) && !takes_task(it));
+        is_replaced_before(mention, creation, &Vec::from_iter(same))
+    };
     let block = if created.kind() == Kind::If { created } else { created.parent()? };
     let is_binding = |mention: &Node<'a>| {
         mention.role() == Role::Object
@@ -48,7 +54,7 @@ fn last_set_up<'a>(creation: Node<'a>, holder: Node<'a>) -> Option<Node<'a>> {
                 access.kind() == Kind::Member || access.name().starts_with("Set")
             })
             && mention.lambda() == creation.lambda()
-            && !is_replaced_before(*mention, creation, &own)
+            && !is_replaced(*mention)
     };
     let later: Vec<_> = creation.following().into_iter().flat_map(Node::calls).collect();
     let helpers: Vec<_> = later.iter().filter_map(|it| it.own_helper()).collect();

@@ -113,7 +113,8 @@ impl Test {
                         .iter()
                         .any(|it| it.holds && it.test.tested_pointer().local() == Some(*parameter))
             };
-            let is_optional = parameter.uses().any(Node::is_null_tested);
+            let is_optional = parameter.uses().any(Node::is_null_tested)
+                || followed().all(|it| !it.conditions().is_empty());
             is_dereferenced(parameter)
                 && !parameter.is_reassigned()
                 && (!is_optional || sites.iter().all(needs_it))

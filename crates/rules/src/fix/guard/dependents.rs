@@ -2,6 +2,7 @@
 
 use uelint_model::{Function, Kind, Link, Node, Property, Role, Write};
 
+use super::is_getter;
 use super::loops::may_hang;
 use super::refusal::means_success;
 
@@ -14,7 +15,7 @@ pub(super) fn relied_on<'a>(function: Function<'a>, skipped: &[Node<'a>]) -> Opt
     let sites: Vec<_> = skipped.iter().copied().chain(calls.filter(is_left)).collect();
     let later: Vec<_> =
         sites.iter().flat_map(|it| it.following()).flat_map(Node::descendants).collect();
-    if sites.iter().any(|&site| may_hang(site, skipped)) {
+    if may_hang(function, skipped, &is_left) {
         return Some("A loop may wait for this change, so with a guard here a client might never leave it. Guard the whole loop.".into());
     }
     if skipped.iter().any(|&it| is_reported_as_done(it)) {
@@ -31,7 +32,7 @@ pub(super) fn relied_on<'a>(function: Function<'a>, skipped: &[Node<'a>]) -> Opt
         let name = write.place.name();
         let member = write.property()?;
         let mut rest = write.node.following().into_iter().flat_map(Node::calls);
-        if closes_latch(write, member) && rest.any(|it| is_left(&it) && !it.is_in_logging()) {
+        if closes_latch(write) && rest.any(|it| is_left(&it) && !it.is_in_logging()) {
             return Some(format!(
                 "`{name}` keeps the code after it from running twice, so a guard on the write alone would let clients repeat that. Guard all that is the server's."
             ));
@@ -54,17 +55,15 @@ pub(super) fn relied_on<'a>(function: Function<'a>, skipped: &[Node<'a>]) -> Opt
     })
 }
 
-/// Whether the block of `statement` goes on to report success, or to hand back what it stored.
+/// Whether the code after `statement` may report success. A member or a constant for failure cannot.
 fn is_reported_as_done(statement: Node<'_>) -> bool {
-    let is_stored = |value: Node<'_>| {
-        let mut stored = statement.writes().filter_map(Write::value);
-        value.local().is_some()
-            && stored.any(|it| it.local() == value.local() && it.is_existence_test())
+    let may_say_done = |value: Node<'_>| {
+        let is_constant =
+            value.is_literal() || value.kind() == Kind::Name && value.local().is_none();
+        means_success(value) || !is_constant && !statement.function().is_some_and(is_getter)
     };
     let reports = |next: Node<'_>| match next.value().and_then(Node::operands) {
-        _ if next.kind() == Kind::Return => {
-            next.value().is_some_and(|it| means_success(it) || is_stored(it))
-        }
+        _ if next.kind() == Kind::Return => next.value().is_some_and(may_say_done),
         Some((place, value)) => {
             place.names_parameter() && place.is_assigned() && means_success(value)
         }
@@ -95,10 +94,10 @@ fn copy_at_start<'a>(write: Write<'a>, member: Property<'a>) -> Option<Write<'a>
 }
 
 /// `if (bDone) return; bDone = true;`
-fn closes_latch<'a>(write: Write<'a>, member: Property<'a>) -> bool {
+fn closes_latch(write: Write<'_>) -> bool {
     let value = write.value().and_then(Node::as_bool);
     let mut known = write.node.conditions().into_iter();
-    known.any(|it| it.test.property() == Some(member) && value == Some(!it.holds))
+    known.any(|it| it.test.reads_as(write.place) && value == Some(!it.holds))
 }
 
 fn grows(write: Write<'_>) -> bool {

@@ -1,73 +1,90 @@
 //! Loops that a client might never leave, once a guard skips a step of theirs.
+//!
+//! State can reach a loop's test in too many ways to follow, so a loop must be seen to end.
 
-use uelint_model::{Function, Kind, Node, Role, Write};
+use uelint_model::{Function, Kind, Link, Node, Role, Write};
 
-/// Whether `site` is in a loop whose end may depend on the `skipped` statements.
-pub(super) fn may_hang<'a>(site: Node<'a>, skipped: &[Node<'a>]) -> bool {
-    let mut loops = site.ancestors().filter(|it| it.kind() == Kind::Loop);
-    loops.any(|around| {
-        let changed = changed_by(skipped);
-        let depends = |value: Node<'a>| {
-            let mut read = with_callees(value).filter_map(Node::variable);
-            value.contains(site) || read.any(|it| changed.contains(&it))
-        };
-        !is_counted(around, &changed) && deciders(around).into_iter().any(depends)
-    })
+const CALLER_DEPTH: u32 = 3;
+
+/// Whether `function` runs in a loop, or calls itself, in a way that may not end without the `skipped` statements.
+/// Only the calls that are `left` still run on clients.
+pub(super) fn may_hang<'a>(
+    function: Function<'a>,
+    skipped: &[Node<'a>],
+    is_left: &impl Fn(&Node<'a>) -> bool,
+) -> bool {
+    let calls = |callee: Function<'a>| {
+        callee.callers().filter(|it| it.link == Link::Call).map(|it| it.site).filter(is_left)
+    };
+    let (mut sites, mut level) = (Vec::new(), vec![function]);
+    for _ in 0..CALLER_DEPTH {
+        let found = Vec::from_iter(level.into_iter().flat_map(calls));
+        level = found.iter().filter_map(|it| it.function()).collect();
+        level.sort();
+        level.dedup();
+        sites.extend(found);
+    }
+    let recurses = sites.iter().any(|it| it.function() == Some(function) && it.is_on_self());
+    let around = sites.iter().chain(skipped).flat_map(|it| it.ancestors());
+    recurses
+        || around.filter(|it| it.kind() == Kind::Loop).any(|it| !ends(it, &changed_by(skipped)))
 }
 
-/// The nodes of `code`, and of the functions that it calls.
-fn with_callees(code: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let callees = code.calls().filter_map(Node::callee).flat_map(|it| it.with_callees(1));
-    code.descendants().chain(callees.flat_map(Function::nodes))
-}
-
-/// The declarations of the variables that `statements` write.
+/// The declarations of the variables that `statements` write, themselves or in what they call.
 fn changed_by<'a>(statements: &[Node<'a>]) -> Vec<Node<'a>> {
-    let writes = statements.iter().flat_map(|&it| with_callees(it)).filter_map(Node::as_write);
+    let callees = statements.iter().flat_map(|it| it.calls()).filter_map(Node::callee);
+    let below = callees.flat_map(|it| it.with_callees(1)).flat_map(Function::writes);
     let variables = |write: Write<'a>| {
         let members = write.path().into_iter().map(|(member, _)| member.declaration());
         members.chain(write.place.variable())
     };
-    writes.flat_map(variables).collect()
+    statements.iter().flat_map(|it| it.writes()).chain(below).flat_map(variables).collect()
 }
 
-/// Each test in the loop, and each value that it gives to a variable of those tests.
-fn deciders(around: Node<'_>) -> Vec<Node<'_>> {
-    let tests = Vec::from_iter(around.descendants().filter(|it| it.role() == Role::Condition));
-    let tested = tests.iter().flat_map(|it| it.descendants()).filter_map(Node::variable);
-    let tested = Vec::from_iter(tested);
-    let steps =
-        around.writes().filter(|it| it.place.variable().is_some_and(|it| tested.contains(&it)));
-    let starts = tested.iter().filter(|&&it| around.contains(it)).filter_map(|it| it.initializer());
-    steps.filter_map(Write::value).chain(starts).chain(tests).collect()
+/// Whether the loop runs once, empties a queue or counts, whatever becomes of the `changed` variables.
+fn ends<'a>(around: Node<'a>, changed: &[Node<'a>]) -> bool {
+    let Some(test) = around.child(Role::Condition) else { return false };
+    let is_own = |variable: Node<'a>| {
+        !changed.contains(&variable)
+            && (variable.root() == around.root() || is_plain(test, changed))
+    };
+    let limits = |part: Node<'a>| {
+        part.is_call_to(&["Dequeue"])
+            || part.variable().is_some_and(|it| is_own(it) && is_counter(it, around, changed))
+    };
+    let needed = test.implied_conditions(true).into_iter().map(|it| it.test);
+    test.as_bool() == Some(false)
+        || test.as_number() == Some(0.0)
+        || needed
+            .filter(|it| !matches!(it.name(), "||" | "&&"))
+            .flat_map(Node::descendants)
+            .any(limits)
 }
 
-/// Whether the loop tests a variable that each turn counts on, and that nothing else changes.
-fn is_counted<'a>(around: Node<'a>, changed: &[Node<'a>]) -> bool {
-    let can_skip = |step: Node<'a>| {
-        around.descendants().any(|it| it.kind() == Kind::Continue && it.precedes(step))
+/// Whether `value` calls nothing, and reads none of the `changed` variables.
+fn is_plain<'a>(value: Node<'a>, changed: &[Node<'a>]) -> bool {
+    let mut read = value.descendants().filter_map(Node::variable);
+    value.calls().next().is_none() && read.all(|it| !changed.contains(&it))
+}
+
+/// Whether each turn of the loop moves `variable` on by a fixed step, and nothing else there writes it.
+fn is_counter<'a>(variable: Node<'a>, around: Node<'a>, changed: &[Node<'a>]) -> bool {
+    let steps = around.writes().filter(|it| {
+        it.place.variable() == Some(variable)
+            && it.node.statement().is_none_or(|it| it.role() != Role::Init)
+    });
+    let [step] = Vec::from_iter(steps.map(|it| it.node))[..] else { return false };
+    let varies = |read: Node<'a>| {
+        around.contains(read) || around.writes().any(|it| it.place.variable() == Some(read))
     };
-    let is_each_turn =
-        |step: Node<'a>| match around.child(Role::Body).filter(|it| it.contains(step)) {
-            Some(body) => body.statements().any(|it| it.value() == Some(step)) && !can_skip(step),
-            None => true,
-        };
-    let is_counter = |variable: Node<'a>| {
-        let is_step = |write: &Write<'a>| {
-            write.place.variable() == Some(variable)
-                && write.node.statement().is_none_or(|it| it.role() != Role::Init)
-        };
-        let steps: Vec<_> = around.writes().filter(is_step).map(|it| it.node).collect();
-        let counts = |step: Node<'a>| {
-            matches!(step.name(), "++" | "--" | "+=" | "-=")
-                && step.descendants().filter_map(Node::variable).all(|it| !changed.contains(&it))
-        };
-        matches!(steps[..], [step] if counts(step) && is_each_turn(step))
+    let is_fixed = |amount: Node<'a>| {
+        is_plain(amount, changed) && !amount.descendants().filter_map(Node::variable).any(varies)
     };
-    let test = around.child(Role::Condition);
-    let is_once = test.is_some_and(|it| it.as_bool() == Some(false) || it.as_number() == Some(0.0));
-    let needed = test.into_iter().flat_map(|it| it.implied_conditions(true));
-    let limits = needed.filter(|it| !matches!(it.test.name(), "||" | "&&"));
-    is_once
-        || limits.flat_map(|it| it.test.descendants()).filter_map(Node::variable).any(is_counter)
+    let is_each_turn = |body: Node<'a>| {
+        body.statements().any(|it| it.value() == Some(step))
+            && !body.descendants().any(|it| it.kind() == Kind::Continue && it.precedes(step))
+    };
+    matches!(step.name(), "++" | "--" | "+=" | "-=")
+        && step.child(Role::Right).is_none_or(is_fixed)
+        && around.child(Role::Body).filter(|it| it.contains(step)).is_none_or(is_each_turn)
 }

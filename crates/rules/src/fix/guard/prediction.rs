@@ -18,13 +18,14 @@ pub(super) fn needed_on_clients(function: Function<'_>) -> Option<String> {
         return Some("Clients run this by design, so a guard would break them.".to_owned());
     }
     // An actor under construction has authority, but a component may not have an owner to ask yet.
+    let constructs = |it: &Function<'_>| it.is_constructor() || it.name() == "PostInitProperties";
     if !function.is_in("AActor")
-        && function.callers().any(|caller| caller.function.is_constructor())
+        && let Some(caller) = function.callers().map(|it| it.function).find(constructs)
     {
-        return Some(
-            "A constructor calls this to set a default, and a guard would stop that. Guard the other callers."
-                .to_owned(),
-        );
+        let name = if caller.is_constructor() { "A constructor" } else { "`PostInitProperties`" };
+        return Some(format!(
+            "{name} calls this to set a default, and a guard would stop that. Guard the other callers."
+        ));
     }
     let is_editors = |it: Function<'_>| {
         it.name().starts_with("PostEditChange")

@@ -4,6 +4,9 @@ use uelint_model::{
     Access, Class, Function, Kind, Node, Property, Role, Type, has_identifier, has_word, words,
 };
 
+const SUCCESS: [&str; 2] = ["Success", "Succeeded"];
+const LEFTOVER: [&str; 4] = ["Leftover", "Remainder", "Overflow", "Excess"];
+
 /// The lines that answer "no" through output parameters. An output other than a flag has no such answer.
 pub(super) fn failed_outputs(function: Function<'_>) -> Option<String> {
     let is_set = |mention: Node<'_>| {
@@ -79,7 +82,10 @@ fn has_empty_value(ty: Type<'_>) -> bool {
     };
     let rules_it_out = |field: Property<'_>| {
         let value = class.default(field.name()).or_else(|| field.declaration().initializer());
+        let first = || field.ty().enumerators()?.first().copied();
         field.declaration().is_reference()
+            || value.is_none() && first().is_some_and(|it| has_word(it, &SUCCESS))
+            || has_word(field.name(), &LEFTOVER)
             || value.is_some_and(means_success)
             || field.ty().name() == "bool"
                 && has_word(field.name(), &["Failed", "Failure", "Error"])
@@ -93,7 +99,7 @@ pub(super) fn means_success(value: Node<'_>) -> bool {
     value.as_bool() == Some(true)
         || value.kind() == Kind::Name
             && value.variable().is_none()
-            && has_word(value.name(), &["Success", "Succeeded"])
+            && has_word(value.name(), &SUCCESS)
 }
 
 /// Whether the first enumerator, which `{}` gives, says that nothing was done.
@@ -110,7 +116,7 @@ fn returns_a_leftover<'a>(function: Function<'a>) -> bool {
     let is_rest = |value: Node<'_>| {
         let difference = value.operands().filter(|_| value.name() == "-");
         difference.is_some_and(|(whole, _)| whole.names_parameter())
-            || has_word(value.name(), &["Leftover", "Remainder", "Overflow", "Excess"])
+            || has_word(value.name(), &LEFTOVER)
             || value.local().and_then(Node::initializer).is_some_and(Node::names_parameter)
                 && has_word(value.name(), &["Remaining", "Left"])
     };

@@ -248,6 +248,7 @@ fn asks_only_a_pointer_that_the_server_has_in_any_case() {
     for body in [
         "if (By) By->Tell(); Lamp->Glow = 0;",
         "if (Lamp) Lamp->Glow = 0;",
+        "Lamp->Glow = 0; if (Cast<APawn>(By)) By->Tell();",
         "const bool bKnown = IsValid(By); if (bKnown) By->Tell(); Lamp->Glow = 0;",
     ] {
         let member = format!("static void Dim(AActor* By, ULamp* Lamp) {{ {body} }}");
@@ -276,4 +277,15 @@ fn a_function_that_compares_its_role_keeps_its_other_work() {
         &code("Glow = 0;"),
         &code("if (HasAuthority())\n\t{\n\t\tGlow = 0;\n\t}"),
     );
+}
+
+#[test]
+fn a_test_for_a_dedicated_server_says_nothing_about_clients() {
+    let code = |guard: &str| {
+        format!(
+            "void ULamp::Dim()\n{{\n{guard}\tGlow = 0;\n\tif (GetNetMode() != NM_DedicatedServer) Tell();\n\tFade();\n}}"
+        )
+    };
+    let guard = "\tif (!HasAuthority())\n\t{\n\t\treturn;\n\t}\n\n";
+    guards("AActor", "void Dim();", &code(""), &code(guard));
 }

@@ -90,6 +90,7 @@ fn no_empty_result_that_means_success_or_does_not_compile() {
     let types = "enum EDone { Done, Failed }; enum ELit { NotLit, Lit };
 struct FDone { bool bOk = true; }; struct FLit { bool bOk = false; };
 struct FDoneToo : FDone {}; struct FCode { ECode Code = ECode::Success; };
+enum ECode { Success }; struct FBare { ECode Code; }; struct FRest { int32 Remainder = 0; };
 struct FTry { bool bFailed; }; struct FView { FLit& Lit; };
 class FKey { FKey(); }; struct FLock { FLock() = delete; }; struct FPin { explicit FPin(); };\n";
     for (ty, fixes) in [
@@ -101,6 +102,8 @@ class FKey { FKey(); }; struct FLock { FLock() = delete; }; struct FPin { explic
         ("FLit", 1),
         ("FDoneToo", 0),
         ("FCode", 0),
+        ("FBare", 0),
+        ("FRest", 0),
         ("FTry", 0),
         ("FView", 0),
         ("FKey", 0),
@@ -122,6 +125,9 @@ fn no_guard_around_a_change_that_is_then_reported_as_made() {
         ("void", "Outcome = EOutcome::Succeeded;", 0),
         ("void", "Outcome = Ask();", 1),
         ("ABulb*", "return New;", 0),
+        ("int32", "return Bulbs.Num() - 1;", 0),
+        ("bool", "const bool bOk = Ask(); return bOk;", 0),
+        ("int32", "return Glow;", 1),
     ] {
         let signature = "Dim(ABulb* New, EOutcome& Outcome)";
         let code = format!(
@@ -130,4 +136,15 @@ fn no_guard_around_a_change_that_is_then_reported_as_made() {
         let members = format!("{result} {signature}; UPROPERTY(Replicated) TArray<ABulb*> Bulbs;");
         assert_eq!(finding("AActor", &members, &code).fixes.len(), fixes, "{rest}");
     }
+}
+
+#[test]
+fn a_result_keeps_its_early_return_beside_a_comparison_of_roles() {
+    let code = |guard: &str| {
+        format!(
+            "int32 ULamp::Dim(int32 By)\n{{\n{guard}\tGlow -= By;\n\tif (GetLocalRole() == ROLE_Authority) Tell();\n\treturn By;\n}}"
+        )
+    };
+    let guard = "\tif (!HasAuthority())\n\t{\n\t\treturn 0;\n\t}\n\n";
+    guards("AActor", "int32 Dim(int32 By);", &code(""), &code(guard));
 }

@@ -298,8 +298,9 @@ fn no_guard_around_a_statement_that_the_rest_cannot_do_without() {
 }
 
 #[test]
-fn none_for_what_an_unbound_on_rep_or_editor_code_calls() {
+fn none_for_what_set_up_an_unbound_on_rep_or_editor_code_calls() {
     for (caller, why) in [
+        ("void PostInitProperties() override { Dim(); }", "set a default"),
         ("void OnRep_Glow() { Dim(); }", "on clients on purpose"),
         ("#if WITH_EDITOR\nvoid Preview() { Dim(); }\n#endif", "The editor runs this"),
     ] {
@@ -309,5 +310,40 @@ fn none_for_what_an_unbound_on_rep_or_editor_code_calls() {
             "void ULamp::Dim() { Glow = 0; }",
         );
         assert!(found.fixes.is_empty() && found.help.unwrap().contains(why), "{caller}");
+    }
+}
+
+#[test]
+fn none_below_a_loop_that_is_not_seen_to_end() {
+    for (caller, fixes) in [
+        ("while (Debt > 0) Debt -= Take(Debt);", 0),
+        ("int32 Left = 3; while (Left > 0) { const int32 Got = Take(Left); Left -= Got; }", 0),
+        ("while (Debt >= Need()) { Debt -= Need(); Take(1); }", 0),
+        ("while (Glow > 6 && Debt > 0) { Take(1); Debt--; }", 0),
+        ("while (IsLit()) TakeOne();", 0),
+        ("while (Debt > 0) { Take(1); Debt--; }", 1),
+        ("for (int32 At = 0; At < Need(); At += 2) TakeOne();", 1),
+        ("if (HasAuthority()) { while (IsLit()) TakeOne(); }", 1),
+    ] {
+        let members = format!(
+            "int32 Debt; int32 Take(int32 By); void TakeOne() {{ Take(1); }} void Pay() {{ {caller} }}"
+        );
+        let code = "int32 ULamp::Take(int32 By) { Glow -= By; return By; }";
+        assert_eq!(finding("AActor", &members, code).fixes.len(), fixes, "{caller}");
+    }
+}
+
+#[test]
+fn none_around_the_step_that_ends_a_recursion_or_closes_a_field() {
+    let members = "void Dim(); UPROPERTY(Replicated) FState State;";
+    for (test, write, rest, why) in [
+        ("Glow < 1", "Glow--;", "Dim();", "never leave"),
+        ("State.bDone", "State.bDone = true;", "Burst();", "running twice"),
+    ] {
+        let code = format!(
+            "USTRUCT() struct FState {{ UPROPERTY() bool bDone; }};\nvoid ULamp::Dim()\n{{\n\tif ({test}) return;\n\t{write}\n\tif (HasAuthority()) Tell();\n\t{rest}\n}}"
+        );
+        let found = finding("AActor", members, &code);
+        assert!(found.fixes.is_empty() && found.help.unwrap().contains(why), "{write}");
     }
 }
