@@ -268,6 +268,14 @@ impl Masker<'_> {
             && matches!(self.tokens.text(colon + 2), "{" | "=")
     }
 
+    fn is_function_body(&self, open: usize, head: &Head) -> bool {
+        head.parentheses == 0
+            && !head.opens_scope
+            && !head.is_enum
+            && !head.in_initialiser
+            && matches!(self.tokens.before(open), ")" | "const" | "override" | "final" | "noexcept")
+    }
+
     fn declaration_block(
         &mut self,
         open: usize,
@@ -288,6 +296,10 @@ impl Masker<'_> {
             self.overwrite(open, b"0");
         } else if !holds_declarations {
             self.body(open, close);
+            // The grammar takes `void Dim() {};` for a variable with an empty initialiser.
+            if self.is_function_body(open, head) && self.tokens.is(close + 1, b';') {
+                self.hide(close + 1, close + 1);
+            }
         } else if depth < MAX_SCOPE_DEPTH {
             self.declarations(open + 1..close, depth + 1);
         } else {

@@ -325,3 +325,33 @@ fn a_macro_that_heads_a_braceless_body_leaves_that_body_in_its_branch() {
         assert_eq!(visible(&text), format!("void F() {{ {kept} }}"));
     }
 }
+
+#[test]
+fn an_empty_body_is_a_definition_with_or_without_a_semicolon() {
+    let definitions = |code: &str| {
+        parses(code);
+        parse(code, None)
+            .unwrap()
+            .tree()
+            .root_node()
+            .to_sexp()
+            .matches("function_definition")
+            .count()
+    };
+    for code in [
+        "void ALamp::Dim() {};",
+        "void ALamp::Dim(int32 By) const\n{\n\t// Nothing yet.\n} ;",
+        "class ALamp { virtual void Dim() {}; };",
+        "class ALamp { void Dim() const override {}; int32 Glow; };",
+        "class ALamp { ALamp() {}; };",
+    ] {
+        assert_eq!(definitions(code), 1, "{code}");
+    }
+    for code in [
+        "class ALamp { TFunction<void()> OnDim{}; };",
+        "auto Dim = []() {};",
+        "struct FTag : TBase<decltype(Glow)> {};",
+    ] {
+        assert_eq!(definitions(code), 0, "{code}");
+    }
+}
