@@ -102,8 +102,8 @@ fn misnamed(attribute: Property<'_>, on_rep: Function<'_>, other: Node<'_>) -> F
     let other_set = other_set.filter(|written| ![set, "ThisClass"].contains(&written.name()));
     let edits = other_set.map(|written| replace(file, written.span(), set));
     // With no parameter, the attribute stands in for its own old value.
-    let renamed =
-        other.parent().into_iter().flat_map(Node::arguments).filter(|it| it.reads_as(other));
+    let arguments = other.parent().into_iter().flat_map(Node::arguments);
+    let renamed = arguments.filter(|&it| it == other || it.reads_as(other) && it.local().is_none());
     let edits = edits.into_iter().chain(renamed.map(|it| replace(file, it.span(), name)));
     // A wrapper may paste the attribute's name into that of the parameter.
     let mut wrappers = other.parent().into_iter().flat_map(|it| it.project().defines(it.name()));

@@ -37,16 +37,25 @@ fn mentions_of<'a>(creation: Node<'a>, holder: Node<'a>) -> Option<Vec<Node<'a>>
     Some(found)
 }
 
+/// Whether the variable at `mention` has since been given anything but a copy of the task.
+fn is_replaced<'a>(mention: Node<'a>, creation: Node<'a>, mentions: &[Node<'a>]) -> bool {
+    let takes_task = |target: Node<'a>| {
+        target.parent().and_then(Node::operands).is_some_and(|(_, value)| {
+            value.precedes(mention)
+                && mentions.contains(&value)
+                && !is_replaced(value, creation, mentions)
+        })
+    };
+    let same = mentions
+        .iter()
+        .copied()
+        .filter(|&it| it.is_assigned() && it.reads_as(mention) && !takes_task(it));
+    is_replaced_before(mention, creation, &Vec::from_iter(same))
+}
+
 /// The statement after which the task is fully bound, under no condition but its own null test.
 fn last_set_up<'a>(creation: Node<'a>, holder: Node<'a>) -> Option<Node<'a>> {
     let (created, mentions) = (creation.statement()?, mentions_of(creation, holder)?);
-    let is_replaced = |mention: Node<'a>| {
-        let takes_task = |it: Node<'a>| {
-            it.parent().and_then(Node::operands).is_some_and(|(_, value)| mentions.contains(&value))
-        };
-        let same = mentions.iter().copied().filter(|&it| it.reads_as(mention) && !takes_task(it));
-        is_replaced_before(mention, creation, &Vec::from_iter(same))
-    };
     let block = if created.kind() == Kind::If { created } else { created.parent()? };
     let is_binding = |mention: &Node<'a>| {
         mention.role() == Role::Object
@@ -54,7 +63,7 @@ fn last_set_up<'a>(creation: Node<'a>, holder: Node<'a>) -> Option<Node<'a>> {
                 access.kind() == Kind::Member || access.name().starts_with("Set")
             })
             && mention.lambda() == creation.lambda()
-            && !is_replaced(*mention)
+            && !is_replaced(*mention, creation, &mentions)
     };
     let later: Vec<_> = creation.following().into_iter().flat_map(Node::calls).collect();
     let helpers: Vec<_> = later.iter().filter_map(|it| it.own_helper()).collect();

@@ -181,6 +181,7 @@ fn the_start_follows_bindings_through_any_name_and_stays_where_there_is_a_task()
     for body in [
         "auto* Wait = NEW; Kept = Wait; Kept->OnFinish.Add(Land);| Leap();",
         "auto* Wait = NEW; Wait->OnFinish.Add(Land);| Kept = Wait; if (Event) { Kept = Find(); Kept->OnFinish.Add(Land); }",
+        "auto* Wait = NEW; Kept = Wait; Kept->OnFinish.Add(Land);| Wait = Find(); Kept = Wait; Kept->OnFinish.Add(Land);",
         "Kept = NEW; Kept.Get()->OnFinish.Add(Land);| Leap();",
         "if (!(Kept = NEW)) { K2_EndAbility(); } else { Kept->OnFinish.Add(Land);| }",
         "Kept = NEW; if (!Kept) { K2_EndAbility(); } else { Kept->OnFinish.Add(Land);| }",

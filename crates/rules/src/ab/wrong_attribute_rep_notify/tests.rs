@@ -152,3 +152,10 @@ fn no_fix_that_only_part_of_the_code_would_follow() {
         "{}\n#else\nvoid UVitals::ManaArrived(const FGameplayAttributeData& Was) {}\n#endif";
     assert_eq!(count_fixes(&RULE, &vitals("#if WITH_EDITOR\n", other)), 0);
 }
+
+#[test]
+fn a_parameter_that_is_named_after_the_other_attribute_keeps_its_name() {
+    let body = |name: &str| format!("{{ GAMEPLAYATTRIBUTE_REPNOTIFY(UVitals, {name}, Was); }}");
+    let [before, after] = [vitals("", &body("Grit")), on_rep("", &body("Mana"))];
+    check_fix(&RULE, &before.replace("Was", "Grit"), &after.replace("Was", "Grit"));
+}
