@@ -4,6 +4,7 @@ use uelint_model::{Function, Kind, Link, Node, Property, Role, Write};
 
 use super::is_getter;
 use super::loops::may_hang;
+use super::pointers::in_later_helpers;
 use super::refusal::means_success;
 
 /// Why clients cannot do without the `skipped` statements of `function`.
@@ -13,10 +14,10 @@ pub(super) fn relied_on<'a>(function: Function<'a>, skipped: &[Node<'a>]) -> Opt
     };
     let calls = function.callers().filter(|it| it.link == Link::Call).map(|it| it.site);
     let sites: Vec<_> = skipped.iter().copied().chain(calls.filter(is_left)).collect();
-    let later: Vec<_> =
-        sites.iter().flat_map(|it| it.following()).flat_map(Node::descendants).collect();
+    let later = sites.iter().flat_map(|it| it.following()).flat_map(Node::descendants);
+    let later = Vec::from_iter(later.chain(in_later_helpers(skipped)));
     if may_hang(function, skipped, &is_left) {
-        return Some("A loop may wait for this change, so with a guard here a client might never leave it. Guard the whole loop.".into());
+        return Some("A loop or a recursion may wait for this change, so with a guard here a client might never leave it. Guard the whole of it.".into());
     }
     if skipped.iter().any(|&it| is_reported_as_done(it)) {
         return Some("The code after this tells the caller that the change was made. Give clients a result that means failure.".into());

@@ -24,10 +24,12 @@ pub(super) fn may_hang<'a>(
         level.dedup();
         sites.extend(found);
     }
-    let recurses = sites.iter().any(|it| it.function() == Some(function) && it.is_on_self());
+    let recurses = |site: &Node<'a>| {
+        site.is_on_self() && [Some(function), site.callee()].contains(&site.function())
+    };
     let around = sites.iter().chain(skipped).flat_map(|it| it.ancestors());
-    recurses
-        || around.filter(|it| it.kind() == Kind::Loop).any(|it| !ends(it, &changed_by(skipped)))
+    let (mut loops, changed) = (around.filter(|it| it.kind() == Kind::Loop), changed_by(skipped));
+    sites.iter().any(recurses) || loops.any(|it| !ends(it, &changed))
 }
 
 /// The declarations of the variables that `statements` write, themselves or in what they call.
@@ -48,9 +50,19 @@ fn ends<'a>(around: Node<'a>, changed: &[Node<'a>]) -> bool {
         !changed.contains(&variable)
             && (variable.root() == around.root() || is_plain(test, changed))
     };
+    // In `!Place(Slot)` or `Slots[At] < 5`, no value of the variable is sure to end the loop.
+    let is_bounded = |part: Node<'a>| {
+        let mut inner = part.ancestors().take_while(|&it| it != around);
+        inner.all(|it| {
+            !matches!(it.kind(), Kind::Call | Kind::Index)
+                || it.is_call_to(&["IsValidIndex"])
+                || it.kind() == Kind::Call && it.object() == Some(part)
+        })
+    };
     let limits = |part: Node<'a>| {
         part.is_call_to(&["Dequeue"])
-            || part.variable().is_some_and(|it| is_own(it) && is_counter(it, around, changed))
+            || is_bounded(part)
+                && part.variable().is_some_and(|it| is_own(it) && is_counter(it, around, changed))
     };
     let needed = test.implied_conditions(true).into_iter().map(|it| it.test);
     test.as_bool() == Some(false)

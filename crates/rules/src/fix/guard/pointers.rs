@@ -23,15 +23,17 @@ pub(super) fn with_set_up<'a>(sites: &[Node<'a>]) -> Option<Vec<Node<'a>>> {
 }
 
 /// Why clients, which run `function` today, cannot do without the `skipped` statements.
-pub(super) fn left_null(function: Function<'_>, skipped: &[Node<'_>]) -> Option<String> {
+pub(super) fn left_null<'a>(function: Function<'a>, skipped: &[Node<'a>]) -> Option<String> {
     let is_skipped = |node: Node<'_>| skipped.iter().any(|it| it.contains(node));
     let crashes =
         |pointer: &Node<'_>| must_be_set(*pointer) && !is_skipped(*pointer) && !is_tested(*pointer);
     let stored = || skipped.iter().copied().flat_map(stored_pointers);
-    let later = stored().flat_map(Node::copies).filter(|it| !it.is_guarded());
-    let members = stored().filter_map(|value| value.parent()?.child(Role::Left)?.property());
+    let members = || stored().filter_map(|value| value.parent()?.child(Role::Left)?.property());
+    let in_helpers = in_later_helpers(skipped).into_iter();
+    let in_helpers = in_helpers.filter(|it| members().any(|member| it.property() == Some(member)));
+    let later = stored().flat_map(Node::copies).chain(in_helpers).filter(|it| !it.is_guarded());
     // A replicated pointer arrives in time for all but the code that clients are known to run by themselves.
-    let elsewhere = members.flat_map(|member| {
+    let elsewhere = members().flat_map(|member| {
         member.uses().flat_map(with_getter_results).filter(move |it| match member.is_replicated() {
             true => it.runs_on().reaches_client() && it.function() != member.rep_notify(),
             false => !it.runs_on().is_server_only(),
@@ -49,6 +51,14 @@ pub(super) fn left_null(function: Function<'_>, skipped: &[Node<'_>]) -> Option<
         pointer.name(),
         pointer.root().name()
     ))
+}
+
+/// The code of the object's own functions that a client goes on to call after the `skipped` statements.
+pub(super) fn in_later_helpers<'a>(skipped: &[Node<'a>]) -> Vec<Node<'a>> {
+    let is_left =
+        |call: &Node<'a>| !skipped.iter().any(|it| it.contains(*call)) && !call.is_guarded();
+    let calls = skipped.iter().flat_map(|it| it.following()).flat_map(Node::calls).filter(is_left);
+    calls.filter_map(Node::own_helper).flat_map(Function::nodes).collect()
 }
 
 /// Clients that test a member before they use it do not crash. But unless it replicates, they never use it again.

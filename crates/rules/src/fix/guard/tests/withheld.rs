@@ -321,6 +321,10 @@ fn none_below_a_loop_that_is_not_seen_to_end() {
         ("while (Debt >= Need()) { Debt -= Need(); Take(1); }", 0),
         ("while (Glow > 6 && Debt > 0) { Take(1); Debt--; }", 0),
         ("while (IsLit()) TakeOne();", 0),
+        ("if (Glow > 0) { Take(1); Pay(); }", 0),
+        ("int32 Slot = 0; while (!Take(Slot)) { ++Slot; }", 0),
+        ("for (int32 At = 0; Slots[At % 4] < 5; ++At) TakeOne();", 0),
+        ("for (int32 At = 0; Slots.IsValidIndex(At); ++At) TakeOne();", 1),
         ("while (Debt > 0) { Take(1); Debt--; }", 1),
         ("for (int32 At = 0; At < Need(); At += 2) TakeOne();", 1),
         ("if (HasAuthority()) { while (IsLit()) TakeOne(); }", 1),
@@ -345,5 +349,22 @@ fn none_around_the_step_that_ends_a_recursion_or_closes_a_field() {
         );
         let found = finding("AActor", members, &code);
         assert!(found.fixes.is_empty() && found.help.unwrap().contains(why), "{write}");
+    }
+}
+
+#[test]
+fn none_around_what_a_helper_then_takes_for_granted() {
+    let members =
+        "void Dim(); UPROPERTY(Replicated) ABulb* Bulb; UPROPERTY(Replicated) TArray<int32> Steps;";
+    for (write, helper, fixes) in [
+        ("Bulb = Find();", "Bulb->Attach();", 0),
+        ("Bulb = Find();", "if (Bulb) Bulb->Attach();", 1),
+        ("Steps.Add(1);", "Show(Steps[0]);", 0),
+    ] {
+        let code = format!(
+            "void ULamp::Dim()\n{{\n\t{write}\n\tGoOn();\n\tif (HasAuthority()) Tell();\n}}"
+        );
+        let members = format!("{members} void GoOn() {{ {helper} }}");
+        assert_eq!(finding("AActor", &members, &code).fixes.len(), fixes, "{helper}");
     }
 }
