@@ -66,7 +66,12 @@ fn never_arrives(function: Function<'_>, skipped: &[Node<'_>]) -> Option<String>
     let stored = skipped.iter().copied().flat_map(stored_pointers);
     let members = stored.filter_map(|value| value.parent()?.child(Role::Left)?.property());
     let is_lost = |it: &Node<'_>| {
-        it.is_dereferenced() && it.function() != Some(function) && it.runs_on().reaches_client()
+        let is_for_blueprints = it.parent().is_some_and(|it| it.kind() == Kind::Return)
+            && it.function().is_some_and(Function::is_blueprint_callable)
+            && it.is_existence_test()
+            && !it.runs_on().is_server_only();
+        it.function() != Some(function)
+            && (is_for_blueprints || it.is_dereferenced() && it.runs_on().reaches_client())
     };
     let mut uses = members.filter(|it| !it.is_replicated()).flat_map(Property::uses);
     let pointer = uses.find(is_lost).filter(|_| function.runs_on().reaches_client())?;

@@ -368,3 +368,24 @@ fn none_around_what_a_helper_then_takes_for_granted() {
         assert_eq!(finding("AActor", &members, &code).fixes.len(), fixes, "{helper}");
     }
 }
+
+#[test]
+fn none_that_leaves_a_blueprint_getter_null_for_good() {
+    let rule = crate::find("RP-11").unwrap();
+    let bulb = "UCLASS() class ABulb : public AActor { ABulb() { bReplicates = true; } };\n";
+    let code = "void ULamp::BeginPlay()\n{\n\tBulb = GetWorld()->SpawnActor<ABulb>();\n}";
+    for (getter, property, fixes) in [
+        ("BlueprintPure", "", 0),
+        ("BlueprintPure", "Replicated", 1),
+        ("BlueprintPure, BlueprintAuthorityOnly", "", 1),
+        ("", "", 1),
+    ] {
+        let members = format!(
+            "ULamp() {{ bReplicates = true; }} void BeginPlay() override;
+UFUNCTION({getter}) ABulb* GetBulb() {{ return Bulb; }} UPROPERTY({property}) ABulb* Bulb;"
+        );
+        let text = format!("{}{bulb}//- Lamp.cpp\n{code}", header("AActor", &members));
+        let found = crate::check(&project(&text), &[rule], None).findings.remove(0);
+        assert_eq!(found.fixes.len(), fixes, "{getter}, {property}");
+    }
+}
