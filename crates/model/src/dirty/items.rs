@@ -1,7 +1,7 @@
 //! Which expressions stand for a fast array's items, and for which item.
 
 use crate::engine::ENGINE;
-use crate::{Class, Function, Kind, Link, Node, Property, Role, Type, has_word};
+use crate::{Class, Function, Kind, Node, Property, Role, Type, has_word};
 
 /// How many references, iterators and finders an item is followed through.
 pub(super) const FUEL: u32 = 8;
@@ -98,7 +98,7 @@ fn array_of_local(local: Node<'_>, fuel: u32) -> Option<(Property<'_>, Node<'_>)
         }
         let function = local.function()?;
         let position = local.parameter_position()?;
-        let calls = function.callers().filter(|caller| caller.link == Link::Call);
+        let calls = function.direct_callers();
         let passed: Vec<_> = calls.filter_map(|caller| caller.site.argument(position)).collect();
         let from_caller = passed.iter().find_map(|&argument| array_of_item(argument, fuel / 2));
         let by_type = || array_behind(local).filter(|_| !may_point_to_a_copy(local, &passed));

@@ -136,6 +136,11 @@ impl<'a> Function<'a> {
         self.all_callers().filter(|caller| caller.link != Link::PossibleCall)
     }
 
+    /// The [`Function::callers`] that call it on their own machine: no RPC, and no binding.
+    pub fn direct_callers(self) -> impl Iterator<Item = Caller<'a>> {
+        self.callers().filter(|caller| caller.link == Link::Call)
+    }
+
     /// [`Function::callers`], and the calls that might be meant for this function.
     pub fn all_callers(self) -> impl Iterator<Item = Caller<'a>> {
         let edges = &self.project.net.solution.incoming[self.id as usize];

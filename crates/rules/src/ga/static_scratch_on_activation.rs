@@ -1,4 +1,4 @@
-use uelint_model::{Function, Kind, Link, Node, Role, has_word};
+use uelint_model::{Function, Kind, Node, Role, has_word};
 
 use crate::{Context, Finding, Level, Rule};
 
@@ -123,7 +123,7 @@ fn starts_abilities(function: Function<'_>) -> bool {
 fn is_below_a_hook(function: Function<'_>, depth: u32) -> bool {
     let is_hook = HOOKS.contains(&function.name())
         && function.class().is_some_and(|class| class.belongs_to_ability_system());
-    let mut callers = function.callers().filter(|caller| caller.link == Link::Call);
+    let mut callers = function.direct_callers();
     is_hook || depth > 0 && callers.any(|caller| is_below_a_hook(caller.function, depth - 1))
 }
 

@@ -131,7 +131,7 @@ fn changes_health(function: Function<'_>) -> bool {
 /// Whether a test here, or in every caller, can tell the first time from the second.
 fn is_latched(site: Node<'_>, depth: u32) -> bool {
     let Some(function) = site.function() else { return false };
-    let callers: Vec<_> = function.callers().filter(|caller| caller.link == Link::Call).collect();
+    let callers: Vec<_> = function.direct_callers().collect();
     let in_callers = || {
         depth > 0
             && !callers.is_empty()

@@ -1,4 +1,4 @@
-use uelint_model::{Class, Function, Kind, Link, Node, Property, Role, has_phrase, has_word};
+use uelint_model::{Class, Function, Kind, Node, Property, Role, has_phrase, has_word};
 
 use crate::{Context, Finding, Level, Rule};
 
@@ -223,7 +223,7 @@ fn repeatable_entry(function: Function<'_>, depth: u32) -> Option<Function<'_>> 
         return Some(function)
             .filter(|&it| !has_word(it.name(), &["Possessed", "Possess"]) || outlives_pawn(it));
     }
-    let callers = function.callers().filter(|it| it.link == Link::Call && !is_once_only(it.site));
+    let callers = function.direct_callers().filter(|it| !is_once_only(it.site));
     callers.into_iter().find_map(|caller| repeatable_entry(caller.function, depth.checked_sub(1)?))
 }
 

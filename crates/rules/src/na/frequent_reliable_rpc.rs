@@ -91,7 +91,7 @@ fn make_unreliable(rpc: Function<'_>) -> Option<Fix> {
 /// Whether a helper between the driver and the send is also called for single events.
 fn has_one_off_caller(stream: &EveryFrame<'_>) -> bool {
     let helpers = stream.chain.iter().rev().skip(1).filter_map(|site| site.function());
-    let mut calls = helpers.flat_map(Function::callers).filter(|it| it.link == Link::Call);
+    let mut calls = helpers.flat_map(Function::direct_callers);
     calls.any(|call| {
         let is_start = call.function.runs_at_start();
         !is_start && !call.function.is_replay() && call.site.every_frame(Machines::ALL).is_none()

@@ -1,6 +1,8 @@
 //! Code that counts on a guarded statement having run, and that would go wrong on a client without it.
 
-use uelint_model::{Function, Kind, Link, Node, Property, Role, Write};
+use std::cell::LazyCell;
+
+use uelint_model::{Function, Kind, Node, Property, Role, Write};
 
 use super::is_getter;
 use super::loops::may_hang;
@@ -12,10 +14,11 @@ pub(super) fn relied_on<'a>(function: Function<'a>, skipped: &[Node<'a>]) -> Opt
     let is_left = |node: &Node<'_>| {
         !skipped.iter().any(|it| it.contains(*node)) && !node.runs_on().is_server_only()
     };
-    let calls = function.callers().filter(|it| it.link == Link::Call).map(|it| it.site);
-    let sites: Vec<_> = skipped.iter().copied().chain(calls.filter(is_left)).collect();
-    let later = sites.iter().flat_map(|it| it.following()).flat_map(Node::descendants);
-    let later = Vec::from_iter(later.chain(in_later_helpers(skipped)));
+    let later = LazyCell::new(|| {
+        let calls = function.direct_callers().map(|it| it.site).filter(is_left);
+        let following = skipped.iter().copied().chain(calls).flat_map(Node::following);
+        Vec::from_iter(following.flat_map(Node::descendants).chain(in_later_helpers(skipped)))
+    });
     if may_hang(function, skipped, &is_left) {
         return Some("A loop or a recursion may wait for this change, so with a guard here a client might never leave it. Guard the whole of it.".into());
     }
@@ -63,12 +66,12 @@ fn is_reported_as_done(statement: Node<'_>) -> bool {
             value.is_literal() || value.kind() == Kind::Name && value.local().is_none();
         means_success(value) || !is_constant && !statement.function().is_some_and(is_getter)
     };
-    let reports = |next: Node<'_>| match next.value().and_then(Node::operands) {
-        _ if next.kind() == Kind::Return => next.value().is_some_and(may_say_done),
-        Some((place, value)) => {
-            place.names_parameter() && place.is_assigned() && means_success(value)
-        }
-        None => false,
+    let sets_output = |(place, value): (Node<'_>, Node<'_>)| {
+        place.names_parameter() && place.is_assigned() && means_success(value)
+    };
+    let reports = |next: Node<'_>| match next.kind() {
+        Kind::Return => next.value().is_some_and(may_say_done),
+        _ => next.value().and_then(Node::operands).is_some_and(sets_output),
     };
     let is_engines = statement.function().is_some_and(Function::overrides_external);
     !is_engines && statement.following().into_iter().any(reports)

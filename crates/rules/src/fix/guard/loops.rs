@@ -2,7 +2,9 @@
 //!
 //! State can reach a loop's test in too many ways to follow, so a loop must be seen to end.
 
-use uelint_model::{Function, Kind, Link, Node, Role, Write};
+use std::cell::LazyCell;
+
+use uelint_model::{Function, Kind, Node, Role, Write};
 
 const CALLER_DEPTH: u32 = 3;
 
@@ -13,9 +15,7 @@ pub(super) fn may_hang<'a>(
     skipped: &[Node<'a>],
     is_left: &impl Fn(&Node<'a>) -> bool,
 ) -> bool {
-    let calls = |callee: Function<'a>| {
-        callee.callers().filter(|it| it.link == Link::Call).map(|it| it.site).filter(is_left)
-    };
+    let calls = |callee: Function<'a>| callee.direct_callers().map(|it| it.site).filter(is_left);
     let (mut sites, mut level) = (Vec::new(), vec![function]);
     for _ in 0..CALLER_DEPTH {
         let found = Vec::from_iter(level.into_iter().flat_map(calls));
@@ -28,7 +28,8 @@ pub(super) fn may_hang<'a>(
         site.is_on_self() && [Some(function), site.callee()].contains(&site.function())
     };
     let around = sites.iter().chain(skipped).flat_map(|it| it.ancestors());
-    let (mut loops, changed) = (around.filter(|it| it.kind() == Kind::Loop), changed_by(skipped));
+    let mut loops = around.filter(|it| it.kind() == Kind::Loop);
+    let changed = LazyCell::new(|| changed_by(skipped));
     sites.iter().any(recurses) || loops.any(|it| !ends(it, &changed))
 }
 

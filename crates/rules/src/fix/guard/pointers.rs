@@ -1,6 +1,6 @@
 //! A guard leaves a pointer unset on clients. Code that follows it there would crash, or stop working.
 
-use uelint_model::{Function, Kind, Link, Node, Property, Role};
+use uelint_model::{Function, Kind, Node, Property, Role};
 
 /// The statement of each site, with the statements right after it that set up the object it stored:
 /// `Sword = Spawn(); Sword->Attach();`.
@@ -27,24 +27,26 @@ pub(super) fn left_null<'a>(function: Function<'a>, skipped: &[Node<'a>]) -> Opt
     let is_skipped = |node: Node<'_>| skipped.iter().any(|it| it.contains(node));
     let crashes =
         |pointer: &Node<'_>| must_be_set(*pointer) && !is_skipped(*pointer) && !is_tested(*pointer);
-    let stored = || skipped.iter().copied().flat_map(stored_pointers);
-    let members = || stored().filter_map(|value| value.parent()?.child(Role::Left)?.property());
-    let in_helpers = in_later_helpers(skipped).into_iter();
-    let in_helpers = in_helpers.filter(|it| members().any(|member| it.property() == Some(member)));
-    let later = stored().flat_map(Node::copies).chain(in_helpers).filter(|it| !it.is_guarded());
+    let stored = Vec::from_iter(skipped.iter().copied().flat_map(stored_pointers));
+    let member_of = |value: &Node<'a>| value.parent()?.child(Role::Left)?.property();
+    let members = Vec::from_iter(stored.iter().filter_map(member_of));
+    let in_helpers = in_later_helpers(skipped)
+        .filter(|it| it.property().is_some_and(|member| members.contains(&member)));
+    let copies = stored.iter().flat_map(|it| it.copies());
+    let later = copies.chain(in_helpers).filter(|it| !it.is_guarded());
     // A replicated pointer arrives in time for all but the code that clients are known to run by themselves.
-    let elsewhere = members().flat_map(|member| {
+    let elsewhere = members.iter().flat_map(|&member| {
         member.uses().flat_map(with_getter_results).filter(move |it| match member.is_replicated() {
             true => it.runs_on().reaches_client() && it.function() != member.rep_notify(),
             false => !it.runs_on().is_server_only(),
         })
     });
     let refuses = function.returns().any(is_skipped);
-    let calls = function.callers().filter(|it| refuses && it.link == Link::Call);
+    let calls = function.direct_callers().filter(|_| refuses);
     let results = calls.flat_map(|it| it.site.copies()).filter(|it| it.runs_on().reaches_client());
     let outside = function.runs_on().reaches_client().then(|| elsewhere.chain(results));
     let Some(pointer) = later.chain(outside.into_iter().flatten()).find(crashes) else {
-        return never_arrives(function, skipped);
+        return never_arrives(function, &members);
     };
     Some(format!(
         "A guard would leave `{}` null on clients, and `{}` uses it with no test. Test it there, then keep this on the server.",
@@ -54,26 +56,23 @@ pub(super) fn left_null<'a>(function: Function<'a>, skipped: &[Node<'a>]) -> Opt
 }
 
 /// The code of the object's own functions that a client goes on to call after the `skipped` statements.
-pub(super) fn in_later_helpers<'a>(skipped: &[Node<'a>]) -> Vec<Node<'a>> {
+pub(super) fn in_later_helpers<'a>(skipped: &[Node<'a>]) -> impl Iterator<Item = Node<'a>> {
     let is_left =
         |call: &Node<'a>| !skipped.iter().any(|it| it.contains(*call)) && !call.is_guarded();
     let calls = skipped.iter().flat_map(|it| it.following()).flat_map(Node::calls).filter(is_left);
-    calls.filter_map(Node::own_helper).flat_map(Function::nodes).collect()
+    calls.filter_map(Node::own_helper).flat_map(Function::nodes)
 }
 
 /// Clients that test a member before they use it do not crash. But unless it replicates, they never use it again.
-fn never_arrives(function: Function<'_>, skipped: &[Node<'_>]) -> Option<String> {
-    let stored = skipped.iter().copied().flat_map(stored_pointers);
-    let members = stored.filter_map(|value| value.parent()?.child(Role::Left)?.property());
+fn never_arrives(function: Function<'_>, members: &[Property<'_>]) -> Option<String> {
     let is_lost = |it: &Node<'_>| {
-        let is_for_blueprints = it.parent().is_some_and(|it| it.kind() == Kind::Return)
-            && it.function().is_some_and(Function::is_blueprint_callable)
+        let is_for_blueprints = getter_of(*it).is_some_and(Function::is_blueprint_callable)
             && it.is_existence_test()
             && !it.runs_on().is_server_only();
         it.function() != Some(function)
             && (is_for_blueprints || it.is_dereferenced() && it.runs_on().reaches_client())
     };
-    let mut uses = members.filter(|it| !it.is_replicated()).flat_map(Property::uses);
+    let mut uses = members.iter().filter(|it| !it.is_replicated()).flat_map(|it| it.uses());
     let pointer = uses.find(is_lost).filter(|_| function.runs_on().reaches_client())?;
     Some(format!(
         "A guard would leave `{}` null on clients, where `{}` needs it. Replicate it, then keep this on the server.",
@@ -88,11 +87,14 @@ fn stored_pointers(statement: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     assignments.filter_map(|it| it.child(Role::Right)).filter(|it| it.kind() != Kind::Null)
 }
 
+/// The function that returns `mention` as it is.
+fn getter_of(mention: Node<'_>) -> Option<Function<'_>> {
+    mention.parent().filter(|it| it.kind() == Kind::Return)?.function()
+}
+
 /// `mention`, and where a getter returns it, what that getter's callers receive.
 fn with_getter_results(mention: Node<'_>) -> Vec<Node<'_>> {
-    let is_returned = mention.parent().is_some_and(|it| it.kind() == Kind::Return);
-    let getter = mention.function().filter(|_| is_returned);
-    let calls = getter.into_iter().flat_map(Function::callers).filter(|it| it.link == Link::Call);
+    let calls = getter_of(mention).into_iter().flat_map(Function::direct_callers);
     calls.flat_map(|it| it.site.copies()).chain([mention]).collect()
 }
 

@@ -1,6 +1,6 @@
 //! When a guard would take from clients something that they need.
 
-use uelint_model::{Class, Function, Kind, Link, Node, Write, has_word};
+use uelint_model::{Class, Function, Kind, Node, Write, has_word};
 
 /// Why clients must keep running the function, if they must.
 pub(super) fn needed_on_clients(function: Function<'_>) -> Option<String> {
@@ -49,7 +49,7 @@ pub(super) fn needed_on_clients(function: Function<'_>) -> Option<String> {
     }
     let callers = function.client_callers();
     // An OnRep's name shows its purpose even where nothing in sight binds it.
-    let calls = function.callers().filter(|it| it.link == Link::Call && !it.site.is_guarded());
+    let calls = function.direct_callers().filter(|it| !it.site.is_guarded());
     let on_rep = || calls.map(|it| it.function).find(|it| it.name().starts_with("OnRep_"));
     if let Some(possible) =
         callers.iter().copied().find(|caller| caller.is_replay()).or_else(on_rep)
@@ -83,8 +83,7 @@ pub(super) fn needed_on_clients(function: Function<'_>) -> Option<String> {
     let predicts =
         |caller: &&Function<'_>| caller.is_predicted() && !function.is_in("UGameplayAbility");
     // A caller that sends a Server RPC, or an ability, may be on a client though no path shows it.
-    let unplaced =
-        function.callers().filter(|it| it.link == Link::Call && it.site.runs_on().is_unknown());
+    let unplaced = function.direct_callers().filter(|it| it.site.runs_on().is_unknown());
     let callers: Vec<_> = callers.into_iter().chain(unplaced.map(|it| it.function)).collect();
     let caller = callers.iter().filter(|it| !it.file().is_test_code()).find(predicts)?;
     Some(format!(
@@ -156,7 +155,7 @@ pub(super) fn is_below_unplaced_callback(function: Function<'_>, depth: u32) -> 
         (it.is_named_as_callback() || it.is_set_up() && !it.is_constructor())
             && it.class().is_some_and(|class| !class.has_known_ancestry())
     };
-    let mut calls = function.callers().filter(|it| it.link == Link::Call && !it.site.is_guarded());
+    let mut calls = function.direct_callers().filter(|it| !it.site.is_guarded());
     calls.any(|call| {
         is_callback(call.function)
             || depth > 1 && is_below_unplaced_callback(call.function, depth - 1)

@@ -133,15 +133,17 @@ UPROPERTY(ReplicatedUsing = OnRep_Lit) bool bLit; UFUNCTION() void OnRep_Lit() {
 
 #[test]
 fn a_function_that_tests_authority_in_part_keeps_its_other_work() {
-    let code = |write: &str| {
-        format!("void ULamp::Dim()\n{{\n\t{write}\n\tif (HasAuthority()) Tell();\n\tFade();\n}}")
-    };
-    guards(
-        "AActor",
-        "void Dim();",
-        &code("Glow = 0;"),
-        &code("if (HasAuthority())\n\t{\n\t\tGlow = 0;\n\t}"),
-    );
+    for test in ["HasAuthority()", "GetLocalRole() == ROLE_Authority"] {
+        let code = |write: &str| {
+            format!("void ULamp::Dim()\n{{\n\t{write}\n\tif ({test}) Tell();\n\tFade();\n}}")
+        };
+        guards(
+            "AActor",
+            "void Dim();",
+            &code("Glow = 0;"),
+            &code("if (HasAuthority())\n\t{\n\t\tGlow = 0;\n\t}"),
+        );
+    }
 }
 
 #[test]
@@ -262,21 +264,6 @@ fn asks_only_a_pointer_that_the_server_has_in_any_case() {
         );
         assert_eq!(test("", &code).is_some(), is_asked, "{code}");
     }
-}
-
-#[test]
-fn a_function_that_compares_its_role_keeps_its_other_work() {
-    let code = |write: &str| {
-        format!(
-            "void ULamp::Dim()\n{{\n\t{write}\n\tif (GetLocalRole() == ROLE_Authority) Tell();\n\tFade();\n}}"
-        )
-    };
-    guards(
-        "AActor",
-        "void Dim();",
-        &code("Glow = 0;"),
-        &code("if (HasAuthority())\n\t{\n\t\tGlow = 0;\n\t}"),
-    );
 }
 
 #[test]
