@@ -1,6 +1,6 @@
 //! Follows a pointer through casts and variables, within one function.
 
-use crate::{Kind, Node, Role};
+use crate::{Condition, Function, Kind, Node, Role};
 
 const CASTS: [&str; 6] =
     ["const_cast", "Cast", "CastChecked", "ExactCast", "static_cast", "dynamic_cast"];
@@ -55,6 +55,44 @@ impl<'a> Node<'a> {
             }
             _ => Vec::new(),
         }
+    }
+
+    /// The calls of this pointer's function, if that can only return null where this pointer is null.
+    pub fn calls_left_null(self) -> Vec<Node<'a>> {
+        let is_plain = |it: &Function<'_>| {
+            it.declaration().is_pointer()
+                && it.overriders().next().is_none()
+                && it.definitions().count() == 1
+                && it.is_sound()
+        };
+        let Some(function) = self.function().filter(is_plain) else { return Vec::new() };
+        let copies = self.copies();
+        let may_be_another = |copy: &Node<'a>| {
+            copy.property().is_some()
+                || copy.local().is_some_and(Node::is_reassigned)
+                || copy.kind() == Kind::Ternary
+        };
+        if copies.iter().any(may_be_another) {
+            return Vec::new();
+        }
+        let is_set = |known: &Condition<'a>| {
+            let pointer = known.test.tested_pointer();
+            known.holds && copies.iter().any(|&it| it == pointer || it.local() == Some(pointer))
+        };
+        let is_settled = |result: Node<'a>| {
+            result.kind() == Kind::Null
+                || copies.contains(&result)
+                || result.conditions().iter().any(is_set)
+        };
+        let results = || {
+            let values = function.returns().filter_map(Node::value);
+            values.flat_map(|value| match value.kind() {
+                Kind::Ternary => value.children().skip(1).collect(),
+                _ => vec![value],
+            })
+        };
+        let is_null = results().all(is_settled) && results().any(|it| it.kind() != Kind::Null);
+        function.direct_callers().filter(|_| is_null).map(|caller| caller.site).collect()
     }
 
     /// Whether the code asks here if this pointer is null, and is ready for either answer.

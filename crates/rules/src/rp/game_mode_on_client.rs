@@ -1,6 +1,8 @@
 use uelint_model::{Class, Condition, Function, Machines, Node, Property, Rpc, names_front_end};
 
-use super::offline::{ROLE_TESTS, is_in_host_panel, is_outside_matches, may_have_no_clients};
+use super::offline::{
+    ROLE_TESTS, is_among_network_code, is_in_host_panel, is_outside_matches, may_have_no_clients,
+};
 use crate::{Context, Finding, Level, Rule};
 
 pub(super) static RULE: Rule = Rule {
@@ -9,6 +11,7 @@ pub(super) static RULE: Rule = Rule {
     level: Level::Warning,
     summary: "Code that runs on clients relies on the game mode, which only the server has.",
     problem: "The game mode is fetched in code that only clients run, or is used or asserted with no null test in code that they run too. \
+              So is the result of a helper that returns null without it. \
               For the same reason, an RPC or a replicated property of a game mode has nowhere to go. A Server RPC \
               there that only server code calls works as a plain function, and is info. So is a fetch in a large project \
               with no RPC and no test of authority beyond the set-up of an ability system, which may have no clients, \
@@ -19,33 +22,45 @@ pub(super) static RULE: Rule = Rule {
     bad: "void UScoreWidget::Refresh()\n{\n\tShow(GetWorld()->GetAuthGameMode<AArenaMode>()->Score);\n}",
     good: "void UScoreWidget::Refresh()\n{\n\tShow(GetWorld()->GetGameState<AArenaState>()->Score);\n}",
     limits: "Whether a widget is shown only offline or to the host. Classes named for a title screen, main menu or login, and \
-             menus that save, load, travel, or host or join a session, are taken to be offline.",
+             menus that save, load, travel, or host or join a session, are taken to be offline. A helper's result is followed \
+             one call up, and only in a module that has a test of its role or a replicated member.",
     fix: None,
 };
+
+const FETCHES: [&str; 2] = ["GetAuthGameMode", "GetGameMode"];
 
 pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     if !cx.project.is_networked() {
         return Vec::new();
     }
-    let fetches = cx.calls_named(&["GetAuthGameMode", "GetGameMode"]).into_iter();
+    let fetches = cx.calls_named(&FETCHES).into_iter().filter(is_engines).map(|it| (it, it));
+    let in_getters = FETCHES.iter().flat_map(|name| cx.project.calls_named(name));
+    let relayed = in_getters.filter(is_engines).flat_map(|fetch| {
+        let calls = fetch.calls_left_null().into_iter();
+        calls.filter(|call| cx.covers(call.file().path())).map(move |call| (call, fetch))
+    });
     // On engines that split a world among servers, the game mode replicates between them.
     let spans_servers = || cx.project.functions().any(|it| it.has_specifier("CrossServer"));
     let game_modes = cx.classes().filter(|class| {
         class.is_a("AGameModeBase") && class.has_network_members() && !spans_servers()
     });
-    fetches.filter_map(fetch).chain(game_modes.flat_map(networked_members)).collect()
+    let uses = fetches.chain(relayed).filter_map(|(call, fetch)| client_use(call, fetch));
+    uses.chain(game_modes.flat_map(networked_members)).collect()
 }
 
-fn fetch(call: Node<'_>) -> Option<Finding> {
-    let is_engines =
-        call.callee().is_none() && (call.name() == "GetAuthGameMode" || call.argument(0).is_some());
+fn is_engines(call: &Node<'_>) -> bool {
+    call.callee().is_none() && (call.name() == "GetAuthGameMode" || call.argument(0).is_some())
+}
+
+/// `call` is the `fetch` itself, or calls a function whose result is null without it.
+fn client_use<'a>(call: Node<'a>, fetch: Node<'a>) -> Option<Finding> {
     let reach = call.runs_on();
-    if !is_engines || !reach.reaches_client() || is_outside_matches(call) {
+    if !reach.reaches_client() || is_outside_matches(call) {
         return None;
     }
     let copies = copies_in_class(call);
     let is_front_end = |copy: &Node<'_>| copy.ty().is_some_and(|ty| names_front_end(ty.name()));
-    if copies.iter().any(is_front_end) {
+    if copies.iter().chain(&fetch.copies()).any(is_front_end) {
         return None;
     }
     let (function, path) = (call.function()?, call.evidence(Machines::CLIENTS)?);
@@ -88,7 +103,13 @@ fn fetch(call: Node<'_>) -> Option<Finding> {
             || function.calls().any(|call| call.is_call_to(&ROLE_TESTS))
             || function.calls().any(is_for_clients)
     };
-    let message = if unchecked.is_some() {
+    let message = if call != fetch {
+        unchecked.filter(|_| is_among_network_code(call))?;
+        format!(
+            "`{name}` uses the result of `{}` with no null test, and clients run it ({reason}). It is null without a game mode, which they lack, so they crash. Test authority first, or use the game state.",
+            call.name()
+        )
+    } else if unchecked.is_some() {
         format!(
             "`{name}` uses the game mode with no null test, and clients run it ({reason}). They have no game mode, so they crash. Test authority first, or use the game state."
         )
@@ -100,8 +121,9 @@ fn fetch(call: Node<'_>) -> Option<Finding> {
         return None;
     };
     let finding = Finding::new(&RULE, call.location(), function.qualified_name(), message);
-    let noted =
-        unchecked.into_iter().fold(finding, |f, copy| f.related(copy.location(), "used here"));
+    let places = unchecked.map(|copy| (*copy, "used here")).into_iter();
+    let places = places.chain((call != fetch).then_some((fetch, "the game mode is fetched here")));
+    let noted = places.fold(finding, |f, (place, note)| f.related(place.location(), note));
     // In code that the server runs too, the null test may be there to pick the host.
     let may_pick_host = unchecked.is_none() && !function.runs_on().is_client_only();
     Some(noted.warning_if(!may_pick_host && !may_have_no_clients(call.project())).because(&path))

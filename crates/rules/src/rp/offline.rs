@@ -1,6 +1,8 @@
 //! Code that is not meant to run on a client in a networked match.
 
-use uelint_model::{Class, Function, Node, Project, has_phrase, names_front_end};
+use std::path::Path;
+
+use uelint_model::{Class, File, Function, Node, Project, has_phrase, names_front_end};
 
 pub(super) const ROLE_TESTS: [&str; 5] =
     ["HasAuthority", "GetLocalRole", "GetOwnerRole", "GetNetMode", "IsNetMode"];
@@ -20,6 +22,18 @@ pub(super) fn may_have_no_clients(project: &Project) -> bool {
     is_unaware
         && project.functions().nth(FEWEST_FUNCTIONS).is_some()
         && project.functions().all(|it| it.rpc().is_none())
+}
+
+/// Whether code in the same module, or the same folder where there is none, tests its role or declares what travels.
+pub(super) fn is_among_network_code(node: Node<'_>) -> bool {
+    fn home(file: File<'_>) -> Option<&Path> {
+        file.module().map_or(file.path(), |module| &module.build_file).parent()
+    }
+    let project = node.project();
+    let tests = ROLE_TESTS.iter().flat_map(|name| project.mentions(name)).map(Node::file);
+    let classes = project.classes().filter(|it| it.has_network_members()).filter_map(Class::file);
+    let own = home(node.file());
+    tests.chain(classes).any(|file| home(file) == own)
 }
 
 /// Whether `node` belongs to a front end, a sample, a test or a cheat.

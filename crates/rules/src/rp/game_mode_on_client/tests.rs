@@ -233,3 +233,63 @@ fn every_client_simulates_a_plain_actor() {
     check(&RULE, &actor("AActor"));
     check(&RULE, &(actor("APawn") + MARK));
 }
+
+fn through_helper(helper: &str, body: &str) -> String {
+    format!(
+        "{GAME}static UTable* FindLoot(UWorld* World) {{
+    AArenaMode* M = World->GetAuthGameMode<AArenaMode>(); {helper} }}
+void AHero::BeginPlay() {{ {body} }}"
+    )
+}
+
+#[test]
+fn unchecked_result_of_a_helper_that_needs_the_game_mode() {
+    for helper in [
+        "if (M == nullptr) return nullptr; return M->Loot;",
+        "if (IsValid(M)) { return M->Loot; } return nullptr;",
+        "return M ? M->Loot : nullptr;",
+        "return Cast<UTable>(M);",
+    ] {
+        let code = through_helper(helper, "UTable* Loot = FindLoot(GetWorld()); Loot->Roll();");
+        let found = check(&RULE, &format!("{code}\n// ^ warning `FindLoot`"));
+        assert!(found[0].related.iter().any(|it| it.message.contains("fetched here")));
+    }
+}
+
+#[test]
+fn quiet_where_the_helper_has_an_answer_for_clients() {
+    for helper in [
+        "if (M) return M->Loot; return DefaultLoot;",
+        "return M ? M->Loot : World->GetGameState<AArenaState>()->Loot;",
+        "UTable* Loot = DefaultLoot; if (M) Loot = M->Loot; return Loot;",
+        "if (!M) M = GetMutableDefault<AArenaMode>(); if (M) return M->Loot; return nullptr;",
+        "if (!M) return DefaultLoot; return nullptr;",
+        "AArenaMode* Any = M ? M : GetMutableDefault<AArenaMode>(); return Any ? Any->Loot : nullptr;",
+    ] {
+        check(&RULE, &through_helper(helper, "FindLoot(GetWorld())->Roll();"));
+    }
+}
+
+#[test]
+fn quiet_where_the_helpers_result_is_tested_or_guarded() {
+    for body in [
+        "if (UTable* Loot = FindLoot(GetWorld())) Loot->Roll();",
+        "if (FindLoot(GetWorld())) FindLoot(GetWorld())->Roll();",
+        "if (!IsValid(FindLoot(GetWorld()))) return; FindLoot(GetWorld())->Roll();",
+        "if (!GetWorld()->GetAuthGameMode()) return; FindLoot(GetWorld())->Roll();",
+        "if (HasAuthority()) FindLoot(GetWorld())->Roll();",
+    ] {
+        check(&RULE, &through_helper("return M ? M->Loot : nullptr;", body));
+    }
+}
+
+#[test]
+fn a_helper_counts_only_among_network_code() {
+    let runner = "//- Runner/Runner.cpp
+static AGameModeBase* Rules(UWorld* World) { return World->GetAuthGameMode(); }
+UCLASS() class ARunner : public ACharacter { void BeginPlay() override {
+Rules(GetWorld())->Start();";
+    check(&RULE, &format!("{GAME}{runner} }} }};"));
+    let aware = "\n// ^ warning `Rules`\nif (HasAuthority()) Arm(); } };";
+    check(&RULE, &format!("{GAME}{runner}{aware}"));
+}
