@@ -44,6 +44,17 @@ impl<'a> Class<'a> {
             .then(|| settings.last().and_then(|it| it.as_bool()) != Some(false))
     }
 
+    /// Whether the class replicates by default, or is a component that some other constructor switches on.
+    pub fn is_seen_to_replicate(self) -> bool {
+        let switches_on = |call: Node<'a>| {
+            call.argument(0).and_then(Node::as_bool) == Some(true)
+                && call.function().is_some_and(Function::is_constructor)
+                && call.receiver_class().is_some_and(|class| class.derives_from(self))
+        };
+        self.replicates_by_default()
+            .unwrap_or_else(|| self.project().calls_named("SetIsReplicated").any(switches_on))
+    }
+
     /// Whether only code that a shipping game leaves out turns replication on.
     pub fn replicates_only_in_development(self) -> bool {
         let mut turned_on = self.settings();

@@ -11,7 +11,7 @@ use uelint_model::{Function, Kind, Node, Role, Rpc, words};
 
 use self::authority_test::Test;
 use self::dependents::relied_on;
-use self::pointers::{left_null, with_set_up};
+use self::pointers::{left_half_spawned, left_null, with_set_up};
 use self::prediction::{
     fills_unsent_fields, has_local_effects, is_below_unplaced_callback, needed_on_clients,
     predicted_elsewhere,
@@ -75,7 +75,10 @@ fn guard<'a>(function: Function<'a>, sites: &[Node<'a>]) -> Result<Fix, String> 
         };
         format!("{why}. Put the change inside `if ({})`.", test.holds)
     })?;
-    if let Some(advice) = left_null(function, &skipped).or_else(|| relied_on(function, &skipped)) {
+    if let Some(advice) = left_null(function, &skipped)
+        .or_else(|| left_half_spawned(&skipped))
+        .or_else(|| relied_on(function, &skipped))
+    {
         return Err(advice);
     }
     let header = test.header.and_then(|header| include(function.definition()?, header, []));

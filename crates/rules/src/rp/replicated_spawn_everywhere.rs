@@ -76,8 +76,7 @@ fn finding(spawn: Node<'_>) -> Option<Finding> {
     }
     // A multicast on an actor that does not replicate stays on the server.
     let arrives = |origin: Function<'_>| {
-        origin.rpc().is_none()
-            || origin.class().and_then(Class::replicates_by_default) == Some(true)
+        origin.rpc().is_none() || origin.class().is_some_and(Class::is_seen_to_replicate)
     };
     let path = function
         .unasking_path(Machines::CLIENTS)

@@ -55,6 +55,20 @@ pub(super) fn left_null<'a>(function: Function<'a>, skipped: &[Node<'a>]) -> Opt
     ))
 }
 
+/// A replicated member soon holds the server's actor, so a test of it does not keep a client from the rest of a deferred spawn.
+pub(super) fn left_half_spawned(skipped: &[Node<'_>]) -> Option<String> {
+    let copies = skipped.iter().copied().flat_map(stored_pointers).flat_map(Node::copies);
+    let sent = copies.filter(|it| it.property().is_some_and(Property::is_replicated));
+    let mut users = sent.filter_map(Node::parent).filter(|it| !it.is_guarded());
+    let finish = users.find(|user| {
+        user.name().starts_with("FinishSpawning") && !skipped.iter().any(|it| it.contains(*user))
+    })?;
+    Some(format!(
+        "Keep everything from the spawn to `{}` on the server. A guard around the spawn alone would have clients finish the server's actor again.",
+        finish.name()
+    ))
+}
+
 /// The code of the object's own functions that a client goes on to call after the `skipped` statements.
 pub(super) fn in_later_helpers<'a>(skipped: &[Node<'a>]) -> impl Iterator<Item = Node<'a>> {
     let is_left =

@@ -377,3 +377,40 @@ fn flags_that_feed_each_other_come_to_an_end() {
     );
     check(&RULE, &format!("{GAME}{}", begin_play(&body)));
 }
+
+#[test]
+fn multicast_of_a_component_that_its_actor_replicates() {
+    let with = |switch: &str| {
+        format!(
+            "{GAME}//- Purse.cpp
+UCLASS() class UPurse : public UActorComponent {{ UFUNCTION(NetMulticast, Reliable) void Spill(); }};
+UCLASS() class AThief : public APawn {{ UPurse* Purse; AThief() {{ {switch} }} }};
+void UPurse::Spill_Implementation() {{ GetWorld()->SpawnActor<ACoin>(); }}"
+        )
+    };
+    check(&RULE, &(with("Purse->SetIsReplicated(true);") + "\n// ^ warning `SpawnActor`"));
+    check(&RULE, &with("Purse->SetIsReplicated(false);"));
+    check(&RULE, &with("GetRootComponent()->SetIsReplicated(true);"));
+}
+
+#[test]
+fn no_guard_that_leaves_a_client_to_finish_the_servers_spawn() {
+    let code = "//- Chest.cpp
+UCLASS() class ASafe : public AActor { UPROPERTY(Replicated) ACoin* Coin; void BeginPlay() override; };
+void ASafe::BeginPlay()
+{
+	Coin = GetWorld()->SpawnActorDeferred<ACoin>(ACoin::StaticClass(), Place);
+// ^ warning `SpawnActorDeferred`
+	if (Coin)
+	{
+		Coin->FinishSpawning(Place);
+	}
+	Shine();
+}";
+    let found = check(&RULE, &format!("{GAME}{code}"));
+    assert_eq!(found[0].fixes, []);
+    assert!(found[0].help.as_ref().unwrap().contains("FinishSpawning"));
+    let plain =
+        code.replace("UPROPERTY(Replicated) ACoin*", "UPROPERTY(Replicated) int32 Pin; ACoin*");
+    assert_eq!(check(&RULE, &format!("{GAME}{plain}"))[0].fixes.len(), 1);
+}
