@@ -1,6 +1,6 @@
 //! Comments, for the rules that take them as evidence.
 
-use crate::{File, Location, Node, Span};
+use crate::{File, Location, Node, Span, has_phrase};
 
 #[derive(Clone, Copy)]
 pub struct Comment<'a> {
@@ -20,21 +20,20 @@ impl<'a> Comment<'a> {
 
     /// Whether the comment holds one of `phrases` as whole words, in any letter case.
     pub fn says(self, phrases: &[&str]) -> bool {
-        crate::words::has_phrase(self.text(), phrases)
+        has_phrase(self.text(), phrases)
     }
 
-    /// Whether the comment marks its code as a stopgap.
+    /// Whether the comment marks its code as a stopgap. A name in it, such as `LogTemp`, does not, nor does code that was commented out.
     pub fn is_provisional(self) -> bool {
-        self.says(&[
-            "temp",
-            "temporary",
-            "temporarily",
-            "for now",
-            "placeholder",
-            "hack",
-            "stopgap",
-            "fixme",
-        ])
+        const MARKS: [&str; 7] =
+            ["temp", "temporary", "temporarily", "placeholder", "hack", "stopgap", "fixme"];
+        let is_mark = |word: &str| MARKS.iter().any(|mark| word.eq_ignore_ascii_case(mark));
+        let is_code = |line: &str| line.trim_end().ends_with(';') && line.contains(['(', '=']);
+        let mut prose = self.text().lines().filter(|line| !is_code(line));
+        prose.any(|line| {
+            line.split(|c: char| !c.is_ascii_alphabetic()).any(is_mark)
+                || has_phrase(line, &["for now"])
+        })
     }
 }
 

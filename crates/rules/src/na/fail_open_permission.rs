@@ -226,4 +226,24 @@ bool URules::{name}(APawn* From, APawn* To) const {{
         check(&RULE, &rules("CanHurt", &format!("{lenient}\n// ^ info `return`")));
         check(&RULE, &rules("CanHurt", &format!("// For now.\n{lenient}\n// ^ warning `return`")));
     }
+
+    #[test]
+    fn a_name_or_dead_code_in_a_comment_marks_no_stopgap() {
+        let under =
+            |comment: &str| rules("CanHurt", &format!("{comment}\nif (IsTurret(To)) return true;"));
+        for comment in [
+            "// UE_LOG(LogTemp, Log, TEXT(\"A turret\"));",
+            "// UE_LOG(LogTemp, Log,",
+            "// const float Temp = To->Heat;",
+            "// See TempTurret and bIsPlaceholder.",
+        ] {
+            check(&RULE, &under(comment));
+        }
+        for comment in ["// TEMP: turrets have no side;", "// Warn(To); // hack", "/* For now. */"]
+        {
+            let fixture =
+                under(comment).replace("return true;", "return true;\n// ^ warning `return`");
+            check(&RULE, &fixture);
+        }
+    }
 }
