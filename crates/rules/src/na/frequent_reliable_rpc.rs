@@ -2,6 +2,7 @@ use uelint_model::{Caller, Driver, EveryFrame, Function, Link, Machines, Node, R
 
 use super::owner::is_spawned_ownerless;
 use crate::fix::replace;
+use crate::rp::rpc_cannot_travel::unroutable_kind;
 use crate::{Context, Finding, Fix, Level, Rule, Safety};
 
 pub(super) static RULE: Rule = Rule {
@@ -43,9 +44,12 @@ fn findings(function: Function<'_>) -> Vec<Finding> {
     flooded.into_iter().map(|(rpc, call, why)| finding(function, rpc, call, &why)).collect()
 }
 
-/// A Server RPC that no client can send never joins a queue.
+/// A Server RPC that no client can send never joins a queue, nor does any RPC of an object that has no connection.
 fn is_dropped(call: Node<'_>) -> bool {
-    call.rpc() == Some(Rpc::Server) && call.receiver_class().is_some_and(is_spawned_ownerless)
+    call.receiver_class().is_some_and(|class| {
+        call.rpc() == Some(Rpc::Server) && is_spawned_ownerless(class)
+            || unroutable_kind(class).is_some()
+    })
 }
 
 fn finding(from: Function<'_>, rpc: Function<'_>, call: Node<'_>, why: &EveryFrame<'_>) -> Finding {

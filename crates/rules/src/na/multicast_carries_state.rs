@@ -3,6 +3,7 @@ use uelint_model::{
 };
 
 use crate::prose::list;
+use crate::rp::rpc_cannot_travel::unroutable_kind;
 use crate::{Context, Finding, Level, Rule};
 
 pub(super) static RULE: Rule = Rule {
@@ -12,7 +13,7 @@ pub(super) static RULE: Rule = Rule {
     summary: "A multicast sets lasting state that no replicated property carries.",
     problem: "A multicast reaches only the clients that have the actor at that moment. This one sets something that stays set: a \
               plain member, visibility, a mesh or material, collision, physics or an attachment. It is a warning when its own body \
-              stores a member that other code reads, and info otherwise, or where it is named for an effect, stores a deadline or adds to a list.",
+              stores a member that other code reads, and info otherwise, or where it is named for an effect, belongs to a projectile, stores a deadline or adds to a list.",
     silence: "In a test everyone is connected and nearby from the start, so everyone gets the call.",
     symptom: "A player who joins late, or comes back into range, sees an opened door shut or a dead character standing.",
     guardrail: "Keep state in a replicated property and apply it in the OnRep. Multicast only what is over in a moment.",
@@ -83,9 +84,9 @@ struct Change<'a> {
 }
 
 fn finding(multicast: Function<'_>) -> Option<Finding> {
-    let class = multicast
-        .class()
-        .filter(|it| !it.is_a("AGameModeBase") && !it.reaches_only_its_player())?;
+    let class = multicast.class().filter(|&it| {
+        !it.is_a("AGameModeBase") && !it.reaches_only_its_player() && unroutable_kind(it).is_none()
+    })?;
     let changes = changes(multicast);
     let is_needed = |change: &&Change<'_>| {
         // A list is as often emptied again within moments.
@@ -113,12 +114,15 @@ fn finding(multicast: Function<'_>) -> Option<Finding> {
     )
 }
 
-/// Whether the multicast is named for an effect, or notes when what it stores runs out.
+/// Whether the multicast is named for an effect, belongs to a projectile, or notes when what it stores runs out.
 fn may_be_fleeting(multicast: Function<'_>) -> bool {
     let is_deadline = |value: Node<'_>| {
         value.name() == "+" && value.calls().any(|call| has_word(call.name(), &["Time"]))
     };
+    let mut members =
+        multicast.class().into_iter().flat_map(Class::lineage).flat_map(Class::properties);
     has_word(multicast.name(), &["FX", "VFX", "Sound", "Flash"])
+        || members.any(|it| it.ty().is_a("UProjectileMovementComponent"))
         || multicast.writes().filter_map(Write::value).any(is_deadline)
 }
 
@@ -261,9 +265,34 @@ fn sets_component(call: Node<'_>) -> bool {
     // The engine sends an actor's own attachment, and some settings of a replicated component.
     let is_replicated = call.name() == "AttachToComponent" && !receiver.is_a("USceneComponent")
         || call.is_call_to(&["AttachToComponent", "SetStaticMesh", "SetVisibility"])
-            && receiver.property().is_some_and(is_set_to_replicate);
+            && receiver.property().is_some_and(is_set_to_replicate)
+        || call.name() == "SetSimulatePhysics" && moves_with_its_actor(receiver);
     let is_momentary = has_word(receiver.name(), MOMENTARY) || receiver.is_a("UFXSystemComponent");
     !is_widget && !is_replicated && !is_momentary
+}
+
+/// Replicated movement also says whether the root component simulates.
+fn moves_with_its_actor(component: Node<'_>) -> bool {
+    const SWITCHES: [&str; 2] = ["SetReplicateMovement", "SetReplicatingMovement"];
+    let is_root = |it: Node<'_>| {
+        matches!(it.uncast().name(), "RootComponent" | "GetRootComponent")
+            && it.uncast().is_on_self()
+    };
+    let makes_root = |mention: Node<'_>| {
+        mention.parent().is_some_and(|user| match user.operands() {
+            Some((left, right)) => user.name() == "=" && (is_root(left) || is_root(right)),
+            None => user.is_call_to(&["SetRootComponent"]),
+        })
+    };
+    let sends_movement = |class: Class<'_>| {
+        let calls = class.lineage().flat_map(Class::functions).flat_map(Function::calls);
+        let given = calls.filter(|it| it.is_call_to(&SWITCHES)).filter_map(|it| it.argument(0));
+        let mut settings = given.chain(class.default("bReplicateMovement")).peekable();
+        (settings.peek().is_some() || class.is_a("APawn"))
+            && settings.all(|it| it.as_bool() == Some(true))
+    };
+    (is_root(component) || component.property().is_some_and(|it| it.uses().any(makes_root)))
+        && component.class().is_some_and(sends_movement)
 }
 
 fn is_set_to_replicate(component: Property<'_>) -> bool {

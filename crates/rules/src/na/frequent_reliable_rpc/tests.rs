@@ -337,3 +337,19 @@ fn quiet_behind_a_helper_that_asks_for_the_machine_and_for_the_time() {
     let lambda = "auto IsDue = [&] { return HasAuthority() && Queue.Dequeue(Next); };";
     check(&RULE, &tick(&format!("{lambda} if (!IsDue()) ServerAim();")));
 }
+
+#[test]
+fn quiet_for_an_rpc_that_never_leaves_its_machine() {
+    let with = |members: &str| {
+        let sight = format!(
+            "UCLASS() class USight : public UObject {{ UFUNCTION(Server, Reliable) void ServerAim(); {members} }};"
+        );
+        tick("USight* Sight = Find(); Sight->ServerAim();")
+            .replace("//- Turret.cpp", &format!("{sight}\n//- Turret.cpp"))
+    };
+    check(&RULE, &with(""));
+    check(
+        &RULE,
+        &(with("int32 GetFunctionCallspace(UFunction* F, FFrame* S) override;") + WARNING),
+    );
+}

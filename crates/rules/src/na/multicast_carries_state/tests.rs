@@ -247,3 +247,43 @@ fn an_argument_kept_in_a_container() {
         check(&RULE, &unmarked.replace(from, to));
     }
 }
+
+fn barrel(base: &str, members: &str, body: &str, level: &str) -> String {
+    let mark = if level.is_empty() {
+        String::new()
+    } else {
+        format!("// ^ {level} `MulticastTip_Implementation`")
+    };
+    format!(
+        "//- Barrel.cpp
+UCLASS() class ABarrel : public {base} {{
+    UFUNCTION(NetMulticast, Reliable) void MulticastTip(float To);
+    UPROPERTY(BlueprintReadOnly) float Tilt;
+    UStaticMeshComponent* Staves;
+    {members}
+}};
+void ABarrel::MulticastTip_Implementation(float To) {{ {body} }}
+{mark}"
+    )
+}
+
+#[test]
+fn replicated_movement_carries_the_physics_of_the_root() {
+    for (base, set_up, level) in [
+        ("APawn", "RootComponent = Staves;", ""),
+        ("AActor", "SetRootComponent(Staves); SetReplicatingMovement(true);", ""),
+        ("AActor", "RootComponent = Staves;", "info"),
+        ("APawn", "RootComponent = Staves; SetReplicateMovement(false);", "info"),
+        ("APawn", "Staves->SetupAttachment(RootComponent);", "info"),
+    ] {
+        let constructor = format!("ABarrel() {{ {set_up} }}");
+        check(&RULE, &barrel(base, &constructor, "Staves->SetSimulatePhysics(true);", level));
+    }
+}
+
+#[test]
+fn a_projectile_gets_info_and_an_object_with_no_connection_nothing() {
+    check(&RULE, &barrel("AActor", "", "Tilt = To;", "warning"));
+    check(&RULE, &barrel("AActor", "UProjectileMovementComponent* Flight;", "Tilt = To;", "info"));
+    check(&RULE, &barrel("UObject", "", "Tilt = To;", ""));
+}
