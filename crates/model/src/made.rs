@@ -24,6 +24,7 @@ impl Node<'_> {
     pub(crate) fn is_made_here(self) -> bool {
         self.is_new_object()
             || may_be_from_pool(self)
+            || self.uncast().callee().is_some_and(hands_on_from_pool)
             || self.uncast().property_read().is_some_and(holds_own_objects)
     }
 }
@@ -57,6 +58,12 @@ fn may_be_from_pool(object: Node<'_>) -> bool {
     };
     let values = values_held(object);
     !values.is_empty() && values.into_iter().all(|it| is_pooled(it) || it.is_new_object())
+}
+
+fn hands_on_from_pool(factory: Function<'_>) -> bool {
+    let mut results =
+        factory.returns().filter_map(Node::value).filter(|it| it.kind() != Kind::Null);
+    results.next().is_some_and(may_be_from_pool) && results.all(may_be_from_pool)
 }
 
 /// The objects that a local or member can hold at `mention`, where its own function shows them all.

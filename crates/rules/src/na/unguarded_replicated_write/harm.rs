@@ -11,6 +11,7 @@ pub(super) fn is_harmless(found: &ReplicatedWrite<'_>) -> bool {
         || only_clears_stale_pointer(found)
         || is_fixed_at_start(found)
         || notes_frame_time(found)
+        || needs_damage_dealt(found)
         || caches_common_object(found)
         || simulates_from_first_value(found)
 }
@@ -36,6 +37,22 @@ pub(super) fn can_drift(found: &ReplicatedWrite<'_>, path: &Evidence<'_>) -> boo
         && !is_left_unregistered(found)
         && !(path.starts_at_input() && found.property.is_sent_to_server())
         && (!is_from_begin_play(path) || overwrites_progress(found))
+}
+
+/// Whether the write waits for the result of a pawn's own `TakeDamage`, which is zero on a client.
+fn needs_damage_dealt(found: &ReplicatedWrite<'_>) -> bool {
+    let node = found.write.node;
+    let is_dealt = |it: Node<'_>| it.is_super_call() && it.name() == "TakeDamage";
+    let needs_some = |Condition { test, holds }: Condition<'_>| {
+        test.operands().is_some_and(|(amount, limit)| {
+            matches!((test.name(), holds), (">" | "!=", true) | ("<=" | "==", false))
+                && limit.constant_number() == Some(0.0)
+                && amount.influences().into_iter().any(is_dealt)
+        })
+    };
+    node.root().name() == "TakeDamage"
+        && node.class().is_some_and(|it| it.is_a("APawn"))
+        && node.conditions().into_iter().any(needs_some)
 }
 
 /// Whether the write puts a flag back to its default, and the server is never seen to move it from there.

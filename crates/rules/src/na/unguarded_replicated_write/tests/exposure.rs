@@ -215,3 +215,42 @@ private: void Burn() { Fuel = 0; }";
     kiln("AActor", helper);
     kiln("AActor", &format!("{habit}\n{helper}\n// ^ info `Fuel`"));
 }
+
+#[test]
+fn a_pawn_takes_no_damage_on_a_client_that_deals_it() {
+    let hit = |body: &str| {
+        format!(
+            "void Tick(float Dt) override {{ TakeDamage(Dt); }}
+            float TakeDamage(float By) override {{ float Dealt = Resist(Super::TakeDamage(By)); {body} return 0; }}"
+        )
+    };
+    let warns = |body: &str| hit(body) + "\n// ^ warning `Fuel`";
+    kiln("APawn", &hit("if (Dealt > 0.f) Fuel -= Dealt;"));
+    kiln("APawn", &hit("if (Dealt <= 0) return 0; Fuel -= By;"));
+    kiln("APawn", &warns("if (By > 0.f) Fuel -= By;"));
+    kiln("AActor", &warns("if (Dealt > 0.f) Fuel -= Dealt;"));
+}
+
+#[test]
+fn a_factory_may_take_its_object_from_a_pool() {
+    let with = |source: &str, level: &str| {
+        let fixture = format!(
+            "//- Bolt.h
+UCLASS() class ABolt : public AActor {{ public: UPROPERTY(Replicated) float Speed;
+    void SetSpeed(float To) {{ Speed = To; }}
+// ^ {level} `Speed`
+}};
+class UBoltPool : public UObject {{ public: static ABolt* Take(); }};
+class UQuiver : public UObject {{ public: static ABolt* Take(); }};
+static ABolt* Loose(UWorld* World, bool bReuse) {{
+    ABolt* Bolt;
+    if (bReuse) Bolt = {source}::Take(); else Bolt = World->SpawnActor<ABolt>();
+    return Bolt;
+}}
+UCLASS() class ABow : public APawn {{ void Tick(float Dt) override {{ Loose(GetWorld(), Dt > 1)->SetSpeed(Dt); }} }};"
+        );
+        check(&RULE, &fixture);
+    };
+    with("UBoltPool", "info");
+    with("UQuiver", "warning");
+}
