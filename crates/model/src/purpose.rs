@@ -68,6 +68,16 @@ impl<'a> File<'a> {
         inside.parent().into_iter().flatten().filter_map(|name| name.to_str())
     }
 
+    /// Whether this is in a module that extends the editor. A game's own level editor needs none of the editor's modules.
+    pub fn is_in_editor_module(self) -> bool {
+        let is_editors = |name: &String| name == "UnrealEd" || name.contains("Editor");
+        let Some(module) = self.module() else {
+            return self.folders().any(|name| name.ends_with("Editor"));
+        };
+        module.build_file.to_string_lossy().to_lowercase().ends_with("editor.build.cs")
+            && module.dependencies.iter().any(is_editors)
+    }
+
     /// Whether this is a spec, or lies in a folder of automated tests, whose actors are not built for play.
     pub fn is_test_code(self) -> bool {
         // Directly under `Source`, `Test` is a module, and often the whole of a first project.

@@ -228,6 +228,7 @@ fn may_be_replicating(site: Node<'_>) -> bool {
     site.runs_on().possible.intersects(Machines::AUTHORITY)
         && site.ships() != Some(false)
         && !site.file().is_test_code()
+        && !site.file().is_in_editor_module()
         && site.function().is_some_and(|function| {
             !function.is_rep_notify()
                 && function.rpc() != Some(Rpc::Client)

@@ -31,7 +31,7 @@ pub(super) fn needed_on_clients(function: Function<'_>) -> Option<String> {
         it.name().starts_with("PostEditChange")
             || it.definition().is_some_and(Node::is_editor_only)
             || it.has_specifier("CallInEditor")
-            || is_in_editor_module(it) && !is_in_editor_module(function)
+            || it.file().is_in_editor_module() && !function.file().is_in_editor_module()
     };
     if !function.is_in("AActor")
         && (is_editors(function) || function.callers().any(|caller| is_editors(caller.function)))
@@ -121,10 +121,6 @@ pub(super) fn has_local_effects(function: Function<'_>) -> bool {
     !function.runs_on().is_server_only()
         && !function.calls().filter(|it| !it.is_super_call()).filter_map(Node::callee).any(is_step)
         && (function.nodes().any(is_local) || sets_up && function.writes().any(keeps_argument))
-}
-
-fn is_in_editor_module(function: Function<'_>) -> bool {
-    function.file().folders().any(|name| name.ends_with("Editor"))
 }
 
 /// A struct's method may also work out the fields that are not sent, and clients get those no other way.

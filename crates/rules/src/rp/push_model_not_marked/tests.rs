@@ -506,3 +506,14 @@ fn no_mark_on_a_wrapper_or_on_an_object_that_has_changed() {
         assert_eq!(count_fixes(&RULE, &pushed(&code)), fixes, "{body}");
     }
 }
+
+#[test]
+fn what_extends_the_editor_needs_no_mark() {
+    for (dependency, expected) in [("PropertyEditor", ""), ("UMG", "// ^ warning `Ammo`")] {
+        let module = format!(
+            "//- GunEditor/GunEditor.Build.cs\nPrivateDependencyModuleNames.Add(\"{dependency}\");
+//- GunEditor/Panel.cpp\nvoid FGunPanel::Refill(AGun* Gun) {{ Gun->Ammo = 9; }}\n{expected}"
+        );
+        check(&RULE, &pushed(&module));
+    }
+}
