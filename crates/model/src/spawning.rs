@@ -1,6 +1,6 @@
 //! How the project spawns its actors and sets them up for the network.
 
-use crate::{Class, Kind, Node, Project, Type, has_word, words};
+use crate::{Class, Function, Kind, Node, Project, Type, has_word, words};
 
 /// The engine's ways to spawn an actor.
 pub const SPAWN_FUNCTIONS: [&str; 5] = [
@@ -75,6 +75,12 @@ impl<'a> Class<'a> {
             "AGameModeBase",
         ];
         self.is_a("AActor") && !self.is_any(&OTHERS) && !self.may_get_an_owner()
+    }
+
+    /// Whether the actor's own code sets or asks for its owner, which a Blueprint or another project may then give it.
+    pub fn expects_an_owner(self) -> bool {
+        let mut calls = self.lineage().flat_map(Class::functions).flat_map(Function::calls);
+        calls.any(|it| it.is_call_to(&["SetOwner", "GetOwner", "IsOwnedBy"]) && it.is_on_self())
     }
 
     /// Whether any code gives an actor of this class an owner, or answers for its connection.

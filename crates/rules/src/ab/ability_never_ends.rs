@@ -1,4 +1,6 @@
-use uelint_model::{Class, Condition, Function, Kind, Machines, Node, Role, has_word};
+use uelint_model::{
+    Class, Condition, Function, Kind, Machines, Node, Role, Write, has_phrase, has_word,
+};
 
 use crate::{Context, Finding, Level, Rule};
 
@@ -122,12 +124,23 @@ fn repeats_admission(exit: Node<'_>, class: Class<'_>) -> bool {
         .any(is_same)
 }
 
-/// Passives, and abilities that last while a button is held.
+/// Passives, by their name or because they start when granted, and abilities that last while a button is held.
 fn is_meant_to_last(class: Class<'_>) -> bool {
     let ends_on_release = class
         .find_function("InputReleased")
         .is_some_and(|hook| hook.calls().any(Node::ends_ability));
-    ends_on_release || class.lineage().any(|class| has_word(class.name(), &["Passive"]))
+    let starts_by_itself = |write: Write<'_>| {
+        write.value().is_some_and(|value| {
+            let setting = if value.as_bool() == Some(true) { write.place } else { value };
+            has_phrase(
+                setting.name(),
+                &["Passive", "On Give", "On Grant", "On Granted", "On Spawn"],
+            )
+        })
+    };
+    ends_on_release
+        || class.lineage().any(|class| has_word(class.name(), &["Passive"]))
+        || class.constructors().flat_map(Function::writes).any(starts_by_itself)
 }
 
 /// Doing the work and staying active is a design, when there are signs that something ends it later.
@@ -342,5 +355,18 @@ Wait->OnFinish.AddDynamic(this, &UDash::Land);";
 if (K2_CommitAbility()) { Leap(); K2_EndAbility(); }";
         let marked = activation(body).replacen('\n', "\n// ^ info `ActivateAbility`\n", 1);
         check(&RULE, &ability("", &marked));
+    }
+
+    #[test]
+    fn quiet_for_an_ability_that_starts_when_it_is_granted() {
+        let with = |setting: &str, mark: &str| {
+            let body = format!(
+                "if (!Event) {{ K2_EndAbility(); return; }}\nif (!Actor) return;{mark}\nLeap();"
+            );
+            ability(&format!("UDash() {{ {setting} }}"), &activation(&body))
+        };
+        check(&RULE, &with("bActivateOnGranted = true;", ""));
+        check(&RULE, &with("Policy = EStart::OnSpawn;", ""));
+        check(&RULE, &with("bActivateOnGranted = false;", "\n// ^ info `return`"));
     }
 }

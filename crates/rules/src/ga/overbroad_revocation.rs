@@ -1,4 +1,4 @@
-use uelint_model::{Function, Kind, Node, has_word};
+use uelint_model::{Function, Kind, Node, has_phrase, has_word};
 
 use crate::{Context, Finding, Level, Rule};
 
@@ -8,7 +8,7 @@ pub(super) static RULE: Rule = Rule {
     level: Level::Info,
     summary: "Teardown removes abilities or effects by class, tag or wholesale, not by handle.",
     problem: "Code that undoes a grant picks what to remove by class, tag or query, or removes everything. That also matches what \
-              other items, features and buffs granted. A removal that names its source or instigator is left alone.",
+              other items, features and buffs granted. A removal that names its source or instigator is left alone, as is an ability's of its own cooldown.",
     silence: "With one source of grants, the broad removal and the exact one do the same.",
     symptom: "Dropping one item takes away an ability or buff that another still provides.",
     guardrail: "Store the handles when granting, and remove exactly those.",
@@ -45,6 +45,7 @@ fn finding(call: Node<'_>) -> Option<Finding> {
         _ if call.callee().is_some() => return None,
         name if WHOLESALE.contains(&name) => "removes every grant",
         _ if names_the_source(function) || names_the_instigator(call) => return None,
+        _ if resets_own_cooldown(function) => return None,
         name if BY_MATCH.contains(&name) => "removes everything that matches",
         _ if searches_by_class(call, function) && !tidies_own_system(function) => {
             "removes whichever ability has the class"
@@ -105,7 +106,21 @@ fn tidies_own_system(function: Function<'_>) -> bool {
 
 /// Whether the function picks by who granted it.
 fn names_the_source(function: Function<'_>) -> bool {
-    function.nodes().any(|node| matches!(node.name(), "SourceObject" | "EffectSource"))
+    let is_compared =
+        |node: Node<'_>| node.parent().is_some_and(|it| matches!(it.name(), "==" | "!="));
+    function.nodes().any(|node| {
+        matches!(node.name(), "SourceObject" | "EffectSource")
+            || is_compared(node)
+                && has_phrase(node.name(), &["Get Instigator", "Source Object", "Effect Causer"])
+    })
+}
+
+/// The engine applies an ability's cooldown, and gives it no handle to keep.
+fn resets_own_cooldown(function: Function<'_>) -> bool {
+    let asks = |call: Node<'_>| {
+        call.is_call_to(&["GetCooldownTags", "GetCooldownGameplayEffect"]) && call.is_on_self()
+    };
+    function.is_in("UGameplayAbility") && function.calls().any(asks)
 }
 
 /// Given an ability system, this call spares the effects that any other one applied.
@@ -214,5 +229,28 @@ mod tests {
         let by_anyone =
             format!("{}\n// ^ info `RemoveActiveGameplayEffectBySourceEffect`", drop("nullptr"));
         check(&RULE, &member("UObject", &by_anyone));
+    }
+
+    #[test]
+    fn quiet_for_a_query_that_compares_the_instigator() {
+        let with = |test: &str| {
+            format!(
+                "void RemoveCurse() {{ Query.CustomMatchDelegate.BindLambda([&](auto& It) {{ return {test}; }});
+                System->RemoveActiveEffects(Query); }}"
+            )
+        };
+        check(&RULE, &member("UObject", &with("It.Spec.GetContext().GetInstigator() == Wearer")));
+        let any = with("It.Spec.Def == Curse") + "\n// ^ info `RemoveActiveEffects`";
+        check(&RULE, &member("UObject", &any));
+    }
+
+    #[test]
+    fn quiet_where_an_ability_takes_back_its_own_cooldown() {
+        let with = |tags: &str| {
+            format!("void ClearWait() {{ System->RemoveActiveEffectsWithGrantedTags({tags}); }}")
+        };
+        check(&RULE, &member("UGameplayAbility", &with("*GetCooldownTags()")));
+        let others = with("Curses") + "\n// ^ info `RemoveActiveEffectsWithGrantedTags`";
+        check(&RULE, &member("UGameplayAbility", &others));
     }
 }

@@ -9,7 +9,7 @@ pub(super) static RULE: Rule = Rule {
     level: Level::Info,
     summary: "A net cull distance is above the engine's 150 m, with no word on the size of the map.",
     problem: "The setting is a square in centimetres, so its real size is easy to miss. Above the default it can cover the whole \
-              map, and then every such actor replicates to every player.",
+              map, and then every such actor replicates to every player. An actor that is always relevant is left alone: its distance is never used.",
     silence: "More relevancy never looks wrong, and costs little with few players.",
     symptom: "Server time and bandwidth grow with the square of the player count, and clients learn of enemies across the map.",
     guardrail: "Choose the distance for each class, and put the size of the map in a comment beside it.",
@@ -44,6 +44,10 @@ fn in_code(setting: Node<'_>, value: Node<'_>) -> Option<Finding> {
     let names = value.descendants().filter(|node| node.kind() == Kind::Name);
     let constants = names.filter_map(Node::variable);
     let mut comments = constants.chain([setting]).flat_map(Node::comments_around);
+    let always = setting.receiver_class().and_then(|class| class.default("bAlwaysRelevant"));
+    if always.and_then(Node::as_bool) == Some(true) {
+        return None;
+    }
     let owner = setting.function()?.qualified_name();
     finding(setting.location(), owner, squared).filter(|_| !comments.any(|it| it.says(MAP_WORDS)))
 }
@@ -113,5 +117,14 @@ UCLASS() class ABlimp : public AActor {{
             |lines| format!("{}\n//- DefaultGame.ini\n[/Script/Sky.Blimp]\n{lines}", blimp(""));
         check(&RULE, &config("NetCullDistanceSquared=9e8\n; ^ info `NetCullDistanceSquared`"));
         check(&RULE, &config("; A 2 km map.\nNetCullDistanceSquared=9e8"));
+    }
+
+    #[test]
+    fn quiet_where_the_distance_is_never_used() {
+        let with = |always: bool| {
+            format!("bAlwaysRelevant = {always}; NetCullDistanceSquared = Sight * Sight;")
+        };
+        check(&RULE, &blimp(&with(true)));
+        check(&RULE, &blimp(&(with(false) + "\n// ^ info `NetCullDistanceSquared`")));
     }
 }

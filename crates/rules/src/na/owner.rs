@@ -71,7 +71,7 @@ fn own_evidence(class: Class<'_>) -> Option<Owner> {
     }
     if !class.is_a("APawn") {
         let may_be_owned = is_named(CARRIED)
-            || nodes().any(|node| node.is_call_to(&["SetOwner", "GetOwner"]) && node.is_on_self())
+            || class.expects_an_owner()
             || class.functions().any(|it| it.rpc().is_some_and(|rpc| rpc != Rpc::Multicast))
             || class.may_get_an_owner();
         return (!may_be_owned).then_some(if is_named(AI_WORDS) {

@@ -20,7 +20,7 @@ pub(super) static RULE: Rule = Rule {
     good: "void AGun::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const\n{\n\tSuper::GetLifetimeReplicatedProps(OutLifetimeProps);\n\n\tDOREPLIFETIME(AGun, Ammo);\n}",
     limits: "Whether a class that registers some inherited properties itself has covered them all.",
     fix: Some(
-        "Adds the call. It is unsafe where the call is commented out, and is not offered where the parent's function is private, or the class registers one of its parent's properties under another condition.",
+        "Adds the call. It is unsafe where the call is commented out, and is not offered where a comment says why, the parent's function is private, or the class registers one of its parent's properties under another condition.",
     ),
 };
 
@@ -110,10 +110,12 @@ fn finding(function: Function<'_>) -> Option<Finding> {
     // Words above the call that was taken out give the author's reason.
     let is_reason =
         |it: &Comment<'_>| it.says(&["skip", "skipping", "not", "don't", "omit", "omitting"]);
+    let is_meant = comments[..call].iter().any(is_reason);
+    let fix = add_call(function).filter(|_| !is_meant);
     Some(
         finding
-            .warning_if(!loses_nothing && !comments[..call].iter().any(is_reason))
-            .fix(add_call(function).map(|fix| Fix { safety: Safety::Unsafe, ..fix }))
+            .warning_if(!loses_nothing && !is_meant)
+            .fix(fix.map(|fix| Fix { safety: Safety::Unsafe, ..fix }))
             .help("The call is commented out. To hold back some inherited properties, call it and name them in `DISABLE_REPLICATED_PROPERTY`."),
     )
 }
@@ -261,7 +263,8 @@ UCLASS() class AScout : public AUnit {{
         ] {
             let mark = format!("// ^ {level} `GetLifetimeReplicatedProps`");
             let findings = check(&RULE, &gun("AActor", &mark, &format!("{above}\n{call}")));
-            assert_eq!(findings[0].fixes[0].safety, crate::Safety::Unsafe);
+            let safety = findings[0].fixes.first().map(|fix| fix.safety);
+            assert_eq!(safety, (level == "warning").then_some(crate::Safety::Unsafe));
         }
     }
 

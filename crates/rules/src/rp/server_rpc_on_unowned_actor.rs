@@ -8,7 +8,7 @@ pub(super) static RULE: Rule = Rule {
     level: Level::Warning,
     summary: "A client calls a Server RPC on an actor that it does not own.",
     problem: "A Server RPC travels on the connection of the actor's owner. The game state has none, which is a warning. A pawn found \
-              by a trace, or an actor that no C++ gives an owner, probably has none or another player's, which is info.",
+              by a trace, or an actor that no C++ gives an owner or asks for one, probably has none or another player's, which is info.",
     silence: "The client drops the call, with at most a line in its own log. On a listen host the call never needs to travel.",
     symptom: "A door, pickup or vote works for the host and does nothing for anyone else.",
     guardrail: "Put the RPC on the player's controller or pawn, and pass the target as an argument.",
@@ -55,7 +55,7 @@ fn finding(call: Node<'_>) -> Option<Finding> {
         "No client owns the game state".to_owned()
     } else if is_from_trace(call) && class.is_a("APawn") {
         "A pawn found by a trace is not the caller's own".to_owned()
-    } else if class.is_ownerless() {
+    } else if class.is_ownerless() && !class.expects_an_owner() {
         format!("No C++ gives `{}` an owner", class.name())
     } else {
         return None;
@@ -140,5 +140,16 @@ void AHero::PawnClientRestart() {{ {body} }}
         check(&RULE, &pressing("Door->ServerOpen();", &equip("DoorClass")));
         let rest = format!("// ^ info `ServerOpen`\n{}", equip("HatClass"));
         check(&RULE, &pressing("Door->ServerOpen();", &rest));
+    }
+
+    #[test]
+    fn quiet_for_an_actor_that_is_written_to_have_an_owner() {
+        for body in ["GetOwner()->Wave();", "if (IsOwnedBy(Viewer)) Glow();"] {
+            let own_code = format!("void ADoor::BeginPlay() {{ {body} }}");
+            check(&RULE, &pressing("Door->ServerOpen();", &own_code));
+        }
+        let anothers =
+            "// ^ info `ServerOpen`\nvoid ADoor::BeginPlay() { Key->GetOwner()->Wave(); }";
+        check(&RULE, &pressing("Door->ServerOpen();", anothers));
     }
 }

@@ -128,6 +128,15 @@ fn info_for_a_value_that_is_only_logged_or_echoed() {
 }
 
 #[test]
+fn text_that_is_made_of_a_value_counts_as_the_value() {
+    for (then, level) in [("Note(Line);", "info"), ("Give(Line);", "warning")] {
+        let code =
+            shop("int32 Ticket", &format!("FString Line = FString::FromInt(Ticket); {then}"));
+        check(&RULE, &format!("{code}// ^ {level} `ServerBuy_Validate`"));
+    }
+}
+
+#[test]
 fn fix_rejects_a_negative_count() {
     let before = shop("int32 ItemCount", "Give(ItemCount);");
     let source = &before[before.find("//- Shop.cpp").unwrap()..];

@@ -10,6 +10,9 @@ const MOST_HANDOVERS: u32 = 4;
 /// Whether, in a shipping build, a parameter does more than go to a log, go back to its sender, or name what to take out of a container.
 pub(super) fn is_acted_on(parameter: Node<'_>, depth: u32) -> bool {
     let is_idle = |mention: Node<'_>| {
+        if let Some(text) = text_made_of(mention) {
+            return Some(!is_acted_on(text, depth.checked_sub(1)?));
+        }
         let parent = mention.parent()?;
         if let Some(place) = parent.child(Role::Left).filter(|_| parent.kind() == Kind::Assign) {
             return Some(place.local()?.kind() == Kind::Parameter);
@@ -34,6 +37,17 @@ pub(super) fn is_acted_on(parameter: Node<'_>, depth: u32) -> bool {
         .uses()
         .filter(|mention| mention.ships() == Some(true) && runs_for_clients(*mention));
     shipped.any(|mention| !mention.is_in_logging() && is_idle(mention) != Some(true))
+}
+
+/// The local in `FString Text = FString::FromInt(Sent.Count);`.
+fn text_made_of(mention: Node<'_>) -> Option<Node<'_>> {
+    let only_formats = |it: &Node<'_>| {
+        it.kind() == Kind::Member
+            || it.is_call_to(&["FromInt", "SanitizeFloat", "Printf", "ToString"])
+    };
+    let holder = mention.ancestors().find(|it| !only_formats(it))?;
+    (holder.kind() == Kind::Variable && holder.declared_type().name() == "FString")
+        .then_some(holder)
 }
 
 /// Whether a parameter, or a local made from it, is compared, branched on or limited, here or in a callee.
