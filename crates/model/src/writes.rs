@@ -95,7 +95,7 @@ fn place_path<'a>(place: Node<'a>, depth: u32, path: &mut Vec<(Property<'a>, Nod
         }
         Kind::Call => match place.callee() {
             Some(getter) => {
-                path.extend(getter.exposed_property().map(|property| (property, place)))
+                path.extend(getter.exposed_path(deeper).into_iter().map(|it| (it, place)))
             }
             None if ENGINE.element_accessors.contains(place.name()) => {}
             None => return,
@@ -227,11 +227,16 @@ impl<'a> Function<'a> {
         self.nodes().flat_map(Node::own_writes)
     }
 
-    /// The property that this getter returns a mutable reference to.
-    fn exposed_property(self) -> Option<Property<'a>> {
-        let declaration = self.declaration();
-        (declaration.is_reference() && !declaration.is_const())
-            .then(|| self.returns().last()?.value()?.property())?
+    /// The properties that hold what this getter returns a mutable reference to, innermost first.
+    fn exposed_path(self, depth: u32) -> Vec<Property<'a>> {
+        let (declaration, mut path) = (self.declaration(), Vec::new());
+        if declaration.is_reference()
+            && !declaration.is_const()
+            && let Some(place) = self.returns().last().and_then(Node::value)
+        {
+            place_path(place, depth, &mut path);
+        }
+        path.into_iter().map(|(property, _)| property).collect()
     }
 
     /// Whether this method of a struct changes, with no guard of its own, a field that would replicate.
@@ -267,7 +272,7 @@ impl<'a> Property<'a> {
         let getters = roots
             .iter()
             .filter_map(|root| root.function())
-            .filter(|function| function.exposed_property() == Some(self));
+            .filter(|function| function.exposed_path(DEPTH).contains(&self));
         let through_getters: Vec<_> =
             getters.flat_map(Function::callers).map(|caller| caller.site.root()).collect();
         roots.extend(through_getters);

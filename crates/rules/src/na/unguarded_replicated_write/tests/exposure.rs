@@ -254,3 +254,17 @@ UCLASS() class ABow : public APawn {{ void Tick(float Dt) override {{ Loose(GetW
     with("UBoltPool", "info");
     with("UQuiver", "warning");
 }
+
+#[test]
+fn a_getter_may_hand_out_a_part_of_the_property() {
+    let with = |result: &str| {
+        format!(
+            "UPROPERTY(Replicated) TArray<FPot> Pots; TArray<FPot> Spares;
+            public: {result} Heat(int32 At) {{ return Pots[At].Heat; }} float& SpareHeat() {{ return Spares[0].Heat; }}
+            void Cool() {{ SpareHeat() = 0; }}
+            void Fire() {{ auto&& Value = Heat(0); Value += 1; }}"
+        )
+    };
+    kiln("AActor", &(with("float&") + "\n// ^ info `Heat`"));
+    kiln("AActor", &with("float"));
+}
