@@ -1,4 +1,4 @@
-use uelint_model::{Function, Kind, Link, Machines, Node, Role, Rpc, has_word};
+use uelint_model::{Condition, Function, Kind, Link, Machines, Node, Role, Rpc, has_word};
 
 use crate::{Context, Finding, Level, Rule};
 
@@ -35,8 +35,7 @@ fn finding(function: Function<'_>) -> Option<Finding> {
     let evidence = function.evidence_avoiding(Machines::OTHERS, |caller| {
         caller.function.name() == "OnRep_Controller" || asks_role(caller.site)
     });
-    let is_init_state = function.name() == "CanChangeInitState";
-    if !is_init_state
+    if !decides_init_state(function)
         && (evidence.is_none()
             || function.name() == "OnRep_Controller"
             || is_local_set_up(function))
@@ -49,6 +48,19 @@ fn finding(function: Function<'_>) -> Option<Finding> {
     );
     let finding = Finding::new(&RULE, controller.location(), function.qualified_name(), message);
     Some(evidence.iter().fold(finding, Finding::because))
+}
+
+/// `CanChangeInitState`, or a helper whose result only that returns, with no test of role on the way.
+fn decides_init_state(function: Function<'_>) -> bool {
+    const GATE: &str = "CanChangeInitState";
+    let returns_it = |call: Node<'_>| {
+        call.root().name() == GATE
+            && call.parent().is_some_and(|it| it.kind() == Kind::Return)
+            && !asks_role(call)
+    };
+    let mut calls =
+        function.callers().map(|it| it.site).filter(|it| !it.is_super_call()).peekable();
+    function.name() == GATE || calls.peek().is_some() && calls.all(returns_it)
 }
 
 /// The controller without which an `if` takes its waiting branch, or a `return` gives false.
@@ -82,7 +94,7 @@ fn is_controller(node: Node<'_>) -> bool {
 /// Whether lacking the controller at `node` holds initialisation back.
 fn waits<'a>(function: Function<'a>, node: Node<'a>) -> bool {
     let name = function.name();
-    let is_gate = name == "CanChangeInitState"
+    let is_gate = decides_init_state(function)
         || has_word(name, &["Ready", "Try", "Can"]) && has_word(name, INITIALISING);
     let Some(test) = node.child(Role::Condition) else { return is_gate };
     let lacks_in_then =
@@ -131,12 +143,23 @@ fn is_work(node: &Node<'_>) -> bool {
 /// Whether a test of role or locality stands before or beside `node`.
 fn asks_role(node: Node<'_>) -> bool {
     let own = node.ancestors().take_while(|it| !it.kind().is_statement()).last();
-    let tests = node.conditions().into_iter().map(|it| it.test).chain(own);
+    let known = node.conditions().into_iter().filter(|it| !lets_other_players_in(it));
+    let tests = known.map(|it| it.test).chain(own);
     let is_about_role = |it: Node<'_>| {
         has_word(it.name(), &["Role", "Authority", "Locally", "Simulated", "Proxy", "NM"])
             || it.callee().is_some() && it.is_net_test() && !it.is_existence_test()
     };
     tests.flat_map(Node::influences).any(is_about_role)
+}
+
+/// `HasAuthority() || IsPlayerControlled()`: the second reads the player state, which every client has.
+fn lets_other_players_in(known: &Condition<'_>) -> bool {
+    let others = known.test.implied_conditions(false);
+    known.holds
+        && known.test.name() == "||"
+        && others.iter().any(|it| {
+            !it.holds && it.test.is_call_to(&["IsPlayerControlled"]) && it.test.callee().is_none()
+        })
 }
 
 fn is_local_set_up(function: Function<'_>) -> bool {
@@ -247,5 +270,34 @@ UCLASS() class UKit : public UPawnComponent {{
         let work =
             "auto* State = GetController()->PlayerState; Mesh->SetMaterial(0, State->Paint);";
         check(&RULE, &scout("if (!GetController())", "// ^ warning `GetController`", work));
+    }
+
+    #[test]
+    fn a_helper_of_the_init_state_gate() {
+        let with = |call: &str, test: &str, expected: &str| {
+            format!(
+                "//- Boot.h
+UCLASS() class UBoot : public UPawnComponent {{
+    UPROPERTY(Replicated) int32 Skin;
+    bool CanChangeInitState(FGameplayTag Next) const override {{ {call} return true; }}
+    bool HasData() const {{
+        if ({test}) {{ if (!GetController<AController>()) return false; }}
+        {expected}
+        return true;
+    }}
+}};"
+            )
+        };
+        let (call, warning) =
+            ("if (Next == Data) return HasData();", "// ^ warning `GetController`");
+        let players = "Pawn->HasAuthority() || Pawn->IsPlayerControlled()";
+        check(&RULE, &with(call, "bWaits", warning));
+        check(&RULE, &with(call, players, warning));
+        let child = "\nclass UKit : public UBoot { bool HasData() const override { return Super::HasData(); } };";
+        check(&RULE, &(with(call, players, warning) + child));
+        check(&RULE, &with(call, "Pawn->HasAuthority() || Pawn->IsLocallyControlled()", ""));
+        check(&RULE, &with(call, "Pawn->HasAuthority() && Pawn->IsPlayerControlled()", ""));
+        check(&RULE, &with("if (HasAuthority()) return HasData();", players, ""));
+        check(&RULE, &with("if (HasData()) Greet();", players, ""));
     }
 }
