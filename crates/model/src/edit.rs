@@ -193,6 +193,20 @@ mod tests {
     }
 
     #[test]
+    fn a_component_follows_edits_of_the_constructor_that_makes_it() {
+        let body = |code: &str| source("Make.cpp", &format!("ARover::ARover() {{ {code} }}"));
+        let header = "class ARover : public APawn { ARover(); };
+                      class UDrill : public UActorComponent { void BeginPlay() override {} };";
+        let sources = vec![body(""), source("Rover.h", header)];
+        let mut project = Project::new(Inputs { sources, ..Inputs::default() });
+        for code in ["CreateDefaultSubobject<UDrill>(Name);", ""] {
+            project.replace_source(body(code));
+            let start = project.class("UDrill").unwrap().function("BeginPlay").unwrap();
+            assert_eq!(start.runs_on().reaches_client(), !code.is_empty(), "{code}");
+        }
+    }
+
+    #[test]
     fn only_a_spawn_of_a_level_actor_or_its_parent_needs_a_rebuild() {
         let header = "class AShell : public AActor {}; class AProp : public AActor {};
                       class ABotSpawner : public AProp {};";

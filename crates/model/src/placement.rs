@@ -1,4 +1,5 @@
-//! Actors that a designer puts in a level. Each machine loads its own copy, replicated or not.
+//! Actors that a designer puts in a level, and components that a constructor puts on an actor.
+//! Each machine makes its own copy, replicated or not.
 
 use std::sync::OnceLock;
 
@@ -7,21 +8,43 @@ use smol_str::SmolStr;
 use crate::{Class, Function, Node, Project, Property, SPAWN_FUNCTIONS, has_word, words};
 
 const PLACED_BASES: [&str; 3] = ["ATriggerBase", "AVolume", "ATargetPoint"];
+const MAKES_PART: &str = "CreateDefaultSubobject";
 
-/// Tells which of a project's actors come with a level.
-pub(crate) struct Levels<'a> {
+/// Tells which of a project's classes clients have without being sent them.
+pub(crate) struct OwnCopies<'a> {
     project: &'a Project,
-    /// Found once, and only if some class asks.
+    /// Each is found once, and only if some class asks.
     spawned: OnceLock<Vec<Class<'a>>>,
+    parts: OnceLock<Vec<Class<'a>>>,
 }
 
-impl<'a> Levels<'a> {
+impl<'a> OwnCopies<'a> {
     pub fn of(project: &'a Project) -> Self {
-        Levels { project, spawned: OnceLock::new() }
+        OwnCopies { project, spawned: OnceLock::new(), parts: OnceLock::new() }
+    }
+
+    /// Whether clients get objects of `class` with a level, or with another actor.
+    pub fn bring_to_clients(&self, class: Class<'a>) -> bool {
+        self.come_with_level(class) || self.come_with_actor(class)
+    }
+
+    /// Whether `class` is a component that the constructor of a networked actor makes.
+    fn come_with_actor(&self, class: Class<'a>) -> bool {
+        let is_sent = |actor: Class<'a>| {
+            actor.is_a("AActor")
+                && actor.is_networked()
+                && !actor.is_any(&["AGameModeBase", "AAIController"])
+        };
+        let find = || {
+            let calls = self.project.calls_named(MAKES_PART);
+            calls.filter(|it| it.class().is_some_and(is_sent)).filter_map(part_made).collect()
+        };
+        class.is_a("UActorComponent")
+            && self.parts.get_or_init(find).iter().any(|part| part.derives_from(class))
     }
 
     /// Whether `class` is an actor made for a level, which clients load and no C++ spawns.
-    pub fn bring_to_clients(&self, class: Class<'a>) -> bool {
+    fn come_with_level(&self, class: Class<'a>) -> bool {
         let find = || self.project.spawns().filter_map(Node::spawned_class).collect();
         class.is_a("AActor")
             && class.is_made_for_levels()
@@ -48,6 +71,15 @@ impl Class<'_> {
     }
 }
 
+/// The class of the component that a constructor makes on every machine.
+fn part_made(call: Node<'_>) -> Option<Class<'_>> {
+    let is_certain = call.is_call_to(&[MAKES_PART])
+        && call.function().is_some_and(Function::is_constructor)
+        && call.conditions().is_empty()
+        && call.file().branch_around(call.span()).is_none();
+    call.template_argument().filter(|_| is_certain)?.class()
+}
+
 fn names_spawner(class: &str) -> bool {
     match words(class).last() {
         Some("Point" | "Volume" | "Zone") => has_word(class, &["Spawn"]),
@@ -64,10 +96,11 @@ fn is_set_in_level(property: Property<'_>) -> bool {
             && held.class().is_some_and(|it| it.is_any(&PLACED_BASES))
 }
 
-/// What a function's body adds to [`Levels`].
+/// What a function's body adds to [`OwnCopies`].
 #[derive(PartialEq)]
 pub(crate) struct Placement {
     spawned: Vec<SmolStr>,
+    parts: Vec<SmolStr>,
     /// For a constructor: whether clients load its class.
     loads_on_clients: Option<bool>,
 }
@@ -79,6 +112,7 @@ impl Placement {
         let spawned = spawns.filter_map(Node::spawned_class).filter(|it| it.may_be_level_actor());
         Placement {
             spawned: spawned.map(|it| it.name().into()).collect(),
+            parts: function.calls().filter_map(part_made).map(|it| it.name().into()).collect(),
             loads_on_clients: made.map(Class::loads_on_clients),
         }
     }

@@ -1,6 +1,6 @@
 //! How the project spawns its actors and sets them up for the network.
 
-use crate::{Class, Function, Kind, Node, Project, Type, has_word, words};
+use crate::{Class, Condition, Function, Kind, Node, Project, Type, has_word, words};
 
 /// The engine's ways to spawn an actor.
 pub const SPAWN_FUNCTIONS: [&str; 5] = [
@@ -34,6 +34,23 @@ impl<'a> Node<'a> {
             self.copies().into_iter().filter_map(|copy| copy.ty().and_then(Type::class));
         let classes = self.arguments().take(2).filter_map(from_argument).chain(from_result);
         classes.filter(|class| class.is_a("AActor")).max_by_key(|class| class.lineage().count())
+    }
+
+    /// For a spawn in a helper that always makes whatever class it is given, the calls of that helper.
+    pub fn spawns_asked_for(self) -> Vec<Node<'a>> {
+        let given = self.arguments().take(2).filter_map(|it| it.uncast().local());
+        let is_generic = given.filter(|it| it.declared_type().holds_a_class()).any(|it| {
+            it.parameter_position().is_some_and(|position| position < 2) && !it.is_reassigned()
+        });
+        let is_null_test = |known: &Condition<'_>| {
+            known.test.is_existence_test() || known.test.ty().is_some_and(Type::holds_a_class)
+        };
+        let helper = self.function().filter(|it| {
+            is_generic
+                && it.overriders().next().is_none()
+                && self.conditions().iter().all(is_null_test)
+        });
+        helper.into_iter().flat_map(Function::direct_callers).map(|caller| caller.site).collect()
     }
 
     /// Whether a spawn passes an owner, directly or in its parameters.

@@ -32,7 +32,7 @@ use self::seeds::Seed;
 use self::solve::{Graph, Solution};
 use self::toggles::Toggle;
 pub(crate) use self::truth::DEPTH;
-use crate::placement::{Levels, Placement};
+use crate::placement::{OwnCopies, Placement};
 use crate::{Class, File, Function, Node, Project};
 
 /// The methods that a call on an object of unknown type might mean.
@@ -55,10 +55,10 @@ impl Net {
             .map(|id| FileEdges::of(project.file_by_id(id), &methods))
             .collect();
         let function_ids = 0..project.index.functions.len() as u32;
-        let levels = Levels::of(project);
+        let copies = OwnCopies::of(project);
         let seeds: Vec<_> = function_ids
             .into_par_iter()
-            .map(|id| Seed::of(Function { project, id }, &levels))
+            .map(|id| Seed::of(Function { project, id }, &copies))
             .collect();
         let solution =
             Solution::new(Graph { seeds: &seeds, files: &files }, project.index.properties.len());

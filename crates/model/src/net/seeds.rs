@@ -5,7 +5,7 @@ use super::toggles::is_off_on_clients;
 use super::truth::DEPTH;
 use super::{Machines, Reach};
 use crate::engine::ENGINE;
-use crate::placement::Levels;
+use crate::placement::OwnCopies;
 use crate::{Class, Function, Rpc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub(super) struct Seed {
 }
 
 impl Seed {
-    pub fn of<'a>(function: Function<'a>, levels: &Levels<'a>) -> Seed {
+    pub fn of<'a>(function: Function<'a>, copies: &OwnCopies<'a>) -> Seed {
         let class =
             function.class().filter(|_| !function.is_static() && !function.is_constructor());
         let policy = class.and_then(execution_policy);
@@ -31,7 +31,7 @@ impl Seed {
             .or(at_home)
             .or_else(|| construction(function))
             .or_else(|| activation(function, policy?))
-            .or_else(|| callback(function, class?, levels))
+            .or_else(|| callback(function, class?, copies))
             .unwrap_or_else(|| exposure(function));
         Seed { reach: reach & Reach::exactly(limit), why, limit }
     }
@@ -101,7 +101,7 @@ fn activation(
 fn callback<'a>(
     function: Function<'a>,
     class: Class<'a>,
-    levels: &Levels<'a>,
+    copies: &OwnCopies<'a>,
 ) -> Option<(Reach, &'static str)> {
     let mut named =
         ENGINE.callbacks.iter().filter(|callbacks| callbacks.names.contains(function.name()));
@@ -121,7 +121,7 @@ fn callback<'a>(
         ));
     }
     let is_uncertain =
-        callbacks.networked && !class.is_networked() && !levels.bring_to_clients(class);
+        callbacks.networked && !class.is_networked() && !copies.bring_to_clients(class);
     Some((if is_uncertain { Reach::UNKNOWN } else { Reach::exactly(callbacks.on) }, &callbacks.why))
 }
 

@@ -10,7 +10,7 @@ pub(super) static RULE: Rule = Rule {
     level: Level::Warning,
     summary: "A replicated actor is spawned by code that runs on the server and on clients.",
     problem: "The server's actor replicates to each client, and each client also spawns one of its own that the server knows nothing of. \
-              A spawner or trigger in a level runs on clients even if it does not replicate. It is info where a flag or a mode on the \
+              The spawn may be in a helper that makes whatever class it is given. A spawner or trigger in a level runs on clients even if it does not replicate. It is info where a flag or a mode on the \
               way might keep clients out, or where a large project has no RPC, hardly tests authority, and may have no clients.",
     silence: "Any machine may spawn any actor. The client's copy even has authority over itself, so its own guards pass.",
     symptom: "Clients see two of the actor. One never updates and never goes away.",
@@ -25,8 +25,21 @@ pub(super) static RULE: Rule = Rule {
 };
 
 pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
-    let spawns = cx.calls_named(&SPAWN_FUNCTIONS).into_iter();
-    spawns.filter(|_| cx.project.is_networked()).filter_map(finding).collect()
+    if !cx.project.is_networked() {
+        return Vec::new();
+    }
+    let asked_for = cx.project.spawns().flat_map(|spawn| {
+        let calls = spawn.spawns_asked_for().into_iter();
+        calls.filter(move |call| cx.covers(call.file().path()) && leaves_all_to_callers(spawn))
+    });
+    cx.calls_named(&SPAWN_FUNCTIONS).into_iter().chain(asked_for).filter_map(finding).collect()
+}
+
+/// Whether a helper spawns for whoever asks, and only its callers show that the actor replicates.
+fn leaves_all_to_callers(spawn: Node<'_>) -> bool {
+    spawn.gate() == Reach::EVERYWHERE
+        && spawn.spawned_class().is_none_or(|class| class.replicates_by_default().is_none())
+        && !is_local_on_purpose(spawn)
 }
 
 /// Whether the code shows that each machine is meant to have its own copy, or keeps it only for a moment.

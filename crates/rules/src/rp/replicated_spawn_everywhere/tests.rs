@@ -414,3 +414,46 @@ void ASafe::BeginPlay()
         code.replace("UPROPERTY(Replicated) ACoin*", "UPROPERTY(Replicated) int32 Pin; ACoin*");
     assert_eq!(check(&RULE, &format!("{GAME}{plain}"))[0].fixes.len(), 1);
 }
+
+#[test]
+fn a_helper_that_spawns_the_class_that_it_is_given() {
+    let with = |first: &str, call: &str| {
+        let helper = format!(
+            "//- Library.h
+static AActor* Place(TSubclassOf<AActor> Class, AActor* Near, bool bNow = false) {{
+    {first}
+    return Near->GetWorld()->SpawnActor(Class);
+}}\n"
+        );
+        format!("{GAME}{helper}{}", begin_play(call))
+    };
+    let call = "Place(CoinClass, this);";
+    for first in ["", "if (Class == nullptr || !Near) return nullptr;"] {
+        check(&RULE, &with(first, &format!("{call}\n// ^ warning `Place`")));
+    }
+    check(&RULE, &with("if (!Near->HasAuthority()) return nullptr;", call));
+    check(&RULE, &with("if (!bNow) return nullptr;", call));
+    check(&RULE, &with("", "Place(ASpark::StaticClass(), this);"));
+    check(&RULE, &with("", "if (HasAuthority()) Place(CoinClass, this);"));
+}
+
+#[test]
+fn a_component_runs_wherever_the_actor_that_makes_it_does() {
+    let with = |base: &str, making: &str| {
+        format!(
+            "{GAME}//- Purse.cpp
+UCLASS() class UPurse : public UActorComponent {{ void BeginPlay() override; }};
+UCLASS() class AThief : public {base} {{ UPurse* Purse; AThief() {{
+{making}
+}} }};
+void UPurse::BeginPlay() {{ GetWorld()->SpawnActor<ACoin>(); }}"
+        )
+    };
+    let making = "Purse = CreateDefaultSubobject<UPurse>(Name);";
+    check(&RULE, &(with("APawn", making) + "\n// ^ warning `SpawnActor`"));
+    for base in ["AActor", "AGameModeBase", "AAIController"] {
+        check(&RULE, &with(base, making));
+    }
+    check(&RULE, &with("APawn", &format!("#if UE_SERVER\n{making}\n#endif")));
+    check(&RULE, &with("APawn", &format!("if (IsRunningDedicatedServer()) {making}")));
+}
