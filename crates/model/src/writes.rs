@@ -1,7 +1,7 @@
 //! Finds writes, and follows each through fields, elements and references to the properties that it changes.
 
 use crate::engine::ENGINE;
-use crate::{Function, Kind, Node, Property, Role, Type, words};
+use crate::{Function, Kind, Node, Property, Reach, Role, Type, words};
 
 /// How many references, getters and struct methods a write is followed through.
 const DEPTH: u32 = 4;
@@ -227,16 +227,33 @@ impl<'a> Function<'a> {
         self.nodes().flat_map(Node::own_writes)
     }
 
-    /// The properties that hold what this getter returns a mutable reference to, innermost first.
+    /// What this getter returns a mutable reference to, unless that depends on the machine.
+    fn exposed_place(self) -> Option<Node<'a>> {
+        let declaration = self.declaration();
+        let is_mutable = declaration.is_reference() && !declaration.is_const();
+        let last = is_mutable.then(|| self.returns().last())??;
+        last.value().filter(|_| last.gate() == Reach::EVERYWHERE)
+    }
+
+    /// The properties that hold [`Function::exposed_place`], innermost first.
     fn exposed_path(self, depth: u32) -> Vec<Property<'a>> {
-        let (declaration, mut path) = (self.declaration(), Vec::new());
-        if declaration.is_reference()
-            && !declaration.is_const()
-            && let Some(place) = self.returns().last().and_then(Node::value)
-        {
-            place_path(place, depth, &mut path);
+        let Some(place) = self.exposed_place() else { return Vec::new() };
+        let mut path = Vec::new();
+        place_path(place, depth, &mut path);
+        if path.is_empty() {
+            return Vec::from_iter(place.property());
         }
         path.into_iter().map(|(property, _)| property).collect()
+    }
+
+    /// Whether what this getter hands out is part of the object that it is called on.
+    pub fn exposes_own_state(self) -> bool {
+        let mut path = Vec::new();
+        self.exposed_place().into_iter().for_each(|place| place_path(place, DEPTH, &mut path));
+        !self.is_static()
+            && path.last().is_some_and(|&(property, mention)| {
+                mention.is_on_self() && mention.property() == Some(property)
+            })
     }
 
     /// Whether this method of a struct changes, with no guard of its own, a field that would replicate.

@@ -84,6 +84,9 @@ fn mark(found: ReplicatedWrite<'_>, safety: Safety) -> Option<Fix> {
     let ReplicatedWrite { write, property, mention } = found;
     let statement =
         markable_statement(write.node).filter(|_| !property.declaration().is_array())?;
+    if mention.callee().is_some_and(|getter| !getter.exposes_own_state()) {
+        return None;
+    }
     let object = match mention.object() {
         None => "this",
         Some(object) if mention.is_arrow() && is_raw_pointer(object) => object.text(),

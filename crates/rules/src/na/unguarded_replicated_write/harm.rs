@@ -39,10 +39,11 @@ pub(super) fn can_drift(found: &ReplicatedWrite<'_>, path: &Evidence<'_>) -> boo
         && (!is_from_begin_play(path) || overwrites_progress(found))
 }
 
-/// Whether the write waits for the result of a pawn's own `TakeDamage`, which is zero on a client.
+/// Whether the write waits for the result of the engine's `APawn::TakeDamage`, which is zero on a client.
 fn needs_damage_dealt(found: &ReplicatedWrite<'_>) -> bool {
     let node = found.write.node;
-    let is_dealt = |it: Node<'_>| it.is_super_call() && it.name() == "TakeDamage";
+    let is_dealt =
+        |it: Node<'_>| it.is_super_call() && it.name() == "TakeDamage" && it.callee().is_none();
     let needs_some = |Condition { test, holds }: Condition<'_>| {
         test.operands().is_some_and(|(amount, limit)| {
             matches!((test.name(), holds), (">" | "!=", true) | ("<=" | "==", false))

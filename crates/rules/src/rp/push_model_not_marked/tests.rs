@@ -517,3 +517,20 @@ fn what_extends_the_editor_needs_no_mark() {
         check(&RULE, &pushed(&module));
     }
 }
+
+#[test]
+fn no_fix_where_a_getter_hands_out_the_state_of_another_object() {
+    for (getter, fixes) in [
+        ("int32& AGun::EditAmmo() { return Ammo; }", 1),
+        ("int32& AGun::EditAmmo() { AGun* Twin = Find(); return Twin->Ammo; }", 0),
+        (
+            "static int32& AmmoOf(AGun* Gun) { return Gun->Ammo; }\nint32& AGun::EditAmmo() { return AmmoOf(Find()); }",
+            0,
+        ),
+    ] {
+        let code = pushed(&format!(
+            "{getter}\nvoid AGun::Load(int32 Count)\n{{\n\tEditAmmo() = Count;\n// ^ warning `EditAmmo`\n}}"
+        ));
+        assert_eq!(check(&RULE, &code)[0].fixes.len(), fixes, "{getter}");
+    }
+}

@@ -268,3 +268,32 @@ fn a_getter_may_hand_out_a_part_of_the_property() {
     kiln("AActor", &(with("float&") + "\n// ^ info `Heat`"));
     kiln("AActor", &with("float"));
 }
+
+#[test]
+fn a_getter_that_gives_clients_their_own_copy() {
+    kiln(
+        "APawn",
+        "float Guess; float& Edit() { if (!HasAuthority()) return Guess; return Fuel; }
+        void Tick(float Dt) override { Edit() *= 2; }",
+    );
+}
+
+#[test]
+fn a_getter_costs_no_step_in_a_chain_of_references() {
+    kiln(
+        "AActor",
+        "public: float& Edit() { return Fuel; }
+        void Fire() { float& A = Edit(); float& B = A; float& C = B; C++; }\n// ^ info `Edit`",
+    );
+}
+
+#[test]
+fn a_projects_own_parent_may_deal_damage_on_a_client() {
+    let parent = "UCLASS() class AOven : public APawn { float TakeDamage(float By) override { return By; } };";
+    let members = "void Tick(float Dt) override { TakeDamage(Dt); }
+        float TakeDamage(float By) override { float Dealt = Super::TakeDamage(By); if (Dealt > 0) Fuel -= Dealt; return 0; }";
+    kiln(
+        "AOven",
+        &format!("{members}\n// ^ warning `Fuel`\n}};\n{}", parent.trim_end_matches("};")),
+    );
+}
