@@ -5,7 +5,9 @@ use std::sync::OnceLock;
 
 use smol_str::SmolStr;
 
-use crate::{Class, Function, Node, Project, Property, SPAWN_FUNCTIONS, has_word, words};
+use crate::{
+    Class, Function, Node, Project, Property, SPAWN_FUNCTIONS, has_word, names_front_end, words,
+};
 
 const PLACED_BASES: [&str; 3] = ["ATriggerBase", "AVolume", "ATargetPoint"];
 const MAKES_PART: &str = "CreateDefaultSubobject";
@@ -23,9 +25,10 @@ impl<'a> OwnCopies<'a> {
         OwnCopies { project, spawned: OnceLock::new(), parts: OnceLock::new() }
     }
 
-    /// Whether clients get objects of `class` with a level, or with another actor.
-    pub fn bring_to_clients(&self, class: Class<'a>) -> bool {
-        self.come_with_level(class) || self.come_with_actor(class)
+    /// Whether clients run `callback` on objects of `class` that come with a level, or with another actor.
+    /// Other classes often decide where a component ticks.
+    pub fn run_on_clients(&self, class: Class<'a>, callback: Function<'a>) -> bool {
+        self.come_with_level(class) || !callback.is_tick() && self.come_with_actor(class)
     }
 
     /// Whether `class` is a component that the constructor of a networked actor makes.
@@ -34,6 +37,7 @@ impl<'a> OwnCopies<'a> {
             actor.is_a("AActor")
                 && actor.is_networked()
                 && !actor.is_any(&["AGameModeBase", "AAIController"])
+                && !actor.lineage().any(|it| names_front_end(it.name()))
         };
         let find = || {
             let calls = self.project.calls_named(MAKES_PART);

@@ -1,6 +1,6 @@
 //! How the project spawns its actors and sets them up for the network.
 
-use crate::{Class, Condition, Function, Kind, Node, Project, Type, has_word, words};
+use crate::{Class, Condition, Function, Kind, Node, Project, Reach, Type, has_word, words};
 
 /// The engine's ways to spawn an actor.
 pub const SPAWN_FUNCTIONS: [&str; 5] = [
@@ -36,7 +36,7 @@ impl<'a> Node<'a> {
         classes.filter(|class| class.is_a("AActor")).max_by_key(|class| class.lineage().count())
     }
 
-    /// For a spawn in a helper that always makes whatever class it is given, the calls of that helper.
+    /// For a spawn in a library function that only makes and returns whatever class it is given, the calls of that function.
     pub fn spawns_asked_for(self) -> Vec<Node<'a>> {
         let given = self.arguments().take(2).filter_map(|it| it.uncast().local());
         let is_generic = given.filter(|it| it.declared_type().holds_a_class()).any(|it| {
@@ -45,11 +45,18 @@ impl<'a> Node<'a> {
         let is_null_test = |known: &Condition<'_>| {
             known.test.is_existence_test() || known.test.ty().is_some_and(Type::holds_a_class)
         };
-        let helper = self.function().filter(|it| {
-            is_generic
-                && it.overriders().next().is_none()
+        let only_spawns = |helper: &Function<'a>| {
+            let copies = self.copies();
+            let mut results = helper.returns().map(Node::value);
+            (helper.is_static() || helper.class().is_none())
                 && self.conditions().iter().all(is_null_test)
-        });
+                && helper.returns().next().is_some()
+                && results
+                    .all(|it| it.is_some_and(|it| it.kind() == Kind::Null || copies.contains(&it)))
+                && copies.iter().all(|it| it.property().is_none())
+                && helper.nodes().all(|it| it.gate() == Reach::EVERYWHERE)
+        };
+        let helper = self.function().filter(|it| is_generic && only_spawns(it));
         helper.into_iter().flat_map(Function::direct_callers).map(|caller| caller.site).collect()
     }
 

@@ -121,7 +121,7 @@ fn callback<'a>(
         ));
     }
     let is_uncertain =
-        callbacks.networked && !class.is_networked() && !copies.bring_to_clients(class);
+        callbacks.networked && !class.is_networked() && !copies.run_on_clients(class, function);
     Some((if is_uncertain { Reach::UNKNOWN } else { Reach::exactly(callbacks.on) }, &callbacks.why))
 }
 

@@ -10,7 +10,7 @@ pub(super) static RULE: Rule = Rule {
     level: Level::Warning,
     summary: "A replicated actor is spawned by code that runs on the server and on clients.",
     problem: "The server's actor replicates to each client, and each client also spawns one of its own that the server knows nothing of. \
-              The spawn may be in a helper that makes whatever class it is given. A spawner or trigger in a level runs on clients even if it does not replicate. It is info where a flag or a mode on the \
+              The spawn may be in a library function that returns an actor of whatever class it is given. A spawner or trigger in a level runs on clients even if it does not replicate. It is info where a flag or a mode on the \
               way might keep clients out, or where a large project has no RPC, hardly tests authority, and may have no clients.",
     silence: "Any machine may spawn any actor. The client's copy even has authority over itself, so its own guards pass.",
     symptom: "Clients see two of the actor. One never updates and never goes away.",
@@ -35,11 +35,12 @@ pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     cx.calls_named(&SPAWN_FUNCTIONS).into_iter().chain(asked_for).filter_map(finding).collect()
 }
 
-/// Whether a helper spawns for whoever asks, and only its callers show that the actor replicates.
+/// Whether only a helper's callers show that the actor replicates, and the helper has no say in that.
 fn leaves_all_to_callers(spawn: Node<'_>) -> bool {
-    spawn.gate() == Reach::EVERYWHERE
-        && spawn.spawned_class().is_none_or(|class| class.replicates_by_default().is_none())
+    let helpers = spawn.function().into_iter().flat_map(|it| it.with_callees(1));
+    spawn.spawned_class().is_none_or(|class| class.replicates_by_default().is_none())
         && !is_local_on_purpose(spawn)
+        && !helpers.flat_map(Function::calls).any(|it| it.name() == "SetReplicates")
 }
 
 /// Whether the code shows that each machine is meant to have its own copy, or keeps it only for a moment.
@@ -53,8 +54,12 @@ fn is_local_on_purpose(spawn: Node<'_>) -> bool {
                 && method.argument(0).and_then(Node::as_bool) != Some(true)
         })
     };
-    let mut names =
-        copies.iter().copied().chain(spawn.argument(0)).chain([spawn.root()]).map(Node::name);
+    let mut names = copies
+        .iter()
+        .copied()
+        .chain(spawn.arguments().take(if spawn.callee().is_some() { 2 } else { 1 }))
+        .chain([spawn.root()])
+        .map(Node::name);
     let is_destroyed = |copy: &Node<'_>| {
         let is_about_copy = |test: Node<'_>| {
             let holder = test.descendants().last().and_then(Node::local);

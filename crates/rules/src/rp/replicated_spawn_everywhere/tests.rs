@@ -454,6 +454,33 @@ void UPurse::BeginPlay() {{ GetWorld()->SpawnActor<ACoin>(); }}"
     for base in ["AActor", "AGameModeBase", "AAIController"] {
         check(&RULE, &with(base, making));
     }
+    check(&RULE, &with("APawn", making).replace("AThief", "AMainMenuPawn"));
+    check(&RULE, &with("APawn", making).replace("BeginPlay", "TickComponent"));
     check(&RULE, &with("APawn", &format!("#if UE_SERVER\n{making}\n#endif")));
     check(&RULE, &with("APawn", &format!("if (IsRunningDedicatedServer()) {making}")));
+}
+
+#[test]
+fn quiet_where_a_helper_does_more_than_spawn() {
+    let with = |body: &str, call: &str| {
+        let helper = format!(
+            "//- Library.h
+static void Silence(AActor* It) {{ It->SetReplicates(false); }}
+static ACoin* Place(AActor* Near, TSubclassOf<AActor> Class) {{ {body} }}\n"
+        )
+        .replace(
+            "ACoin* Place",
+            if body.contains("Kept") { "ACoin* Place" } else { "AActor* Place" },
+        );
+        format!("{GAME}{helper}{}", begin_play(call))
+    };
+    let (spawn, call) =
+        ("AActor* Made = Near->GetWorld()->SpawnActor(Class);", "Place(this, CoinClass);");
+    let plain = format!("{spawn} return Made;");
+    check(&RULE, &with(&plain, &format!("{call}\n// ^ warning `Place`")));
+    check(&RULE, &with(&plain, "TSubclassOf<ACoin> PreviewClass; Place(this, PreviewClass);"));
+    check(&RULE, &with(&format!("{spawn} Silence(Made); return Made;"), call));
+    check(&RULE, &with(&format!("{spawn} return Kept;"), "Place(this, ASpark::StaticClass());"));
+    let refusal = "if (!Near->HasAuthority()) { if (IsSent(Class)) return nullptr; }";
+    check(&RULE, &with(&format!("{refusal} {plain}"), call));
 }
