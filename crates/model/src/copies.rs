@@ -57,7 +57,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The calls of this pointer's function, if that can only return null where this pointer is null.
+    /// The calls of this pointer's function, if that returns null wherever this pointer is null.
     pub fn calls_left_null(self) -> Vec<Node<'a>> {
         let is_plain = |it: &Function<'_>| {
             it.declaration().is_pointer()
@@ -72,7 +72,7 @@ impl<'a> Node<'a> {
                 || copy.local().is_some_and(Node::is_reassigned)
                 || copy.kind() == Kind::Ternary
         };
-        if copies.iter().any(may_be_another) {
+        if copies.iter().any(|it| may_be_another(it) || it.is_checked()) {
             return Vec::new();
         }
         let is_set = |known: &Condition<'a>| {
@@ -104,6 +104,12 @@ impl<'a> Node<'a> {
             || test.is_call_to(&["IsValid"])
             || test.parent().is_some_and(is_operand))
             && self.statement().and_then(Node::value).and_then(Node::asserted).is_none()
+    }
+
+    /// Whether the game stops here if this pointer is null, as it does at `check` and not at `ensure`.
+    pub fn is_checked(self) -> bool {
+        self.parent()
+            .is_some_and(|it| it.asserted() == Some(self) && !it.name().starts_with("ensure"))
     }
 
     /// Whether this pointer is followed here, so that it must not be null.

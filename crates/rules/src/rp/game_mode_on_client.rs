@@ -71,15 +71,20 @@ fn client_use<'a>(call: Node<'a>, fetch: Node<'a>) -> Option<Finding> {
         return None;
     }
     let (name, reason) = (function.name(), path.reason());
-    let is_checked = |copy: &Node<'_>| {
-        copy.parent()
-            .is_some_and(|it| it.asserted() == Some(*copy) && !it.name().starts_with("ensure"))
-    };
-    let mut uses = copies.iter().filter(|copy| copy.is_dereferenced() || is_checked(copy));
+    let mut uses = copies.iter().filter(|copy| copy.is_dereferenced() || copy.is_checked());
     let is_tested = |copy: &Node<'_>| {
         let conditions = copy.conditions();
         let mut tested = conditions.iter().flat_map(|condition| condition.test.influences());
         tested.any(|node| copies.contains(&node))
+    };
+    let has_fallback = |copy: &Node<'_>| {
+        let mut places = copies.iter().filter(|it| it.is_assigned() && it.reads_as(*copy));
+        places.any(|place| {
+            place.root() == copy.root()
+                && call.precedes(*place)
+                && place.precedes(*copy)
+                && is_tested(place)
+        })
     };
     // Far from the fetch, any state on the way may stand for the null test.
     let is_reached = |copy: Node<'_>| match copy.root() == call.root() {
@@ -90,7 +95,8 @@ fn client_use<'a>(call: Node<'a>, fetch: Node<'a>) -> Option<Finding> {
                 && !copy.waits_for_server_state()
         }),
     };
-    let unchecked = uses.clone().find(|copy| is_reached(**copy) && !is_tested(copy));
+    let unchecked =
+        uses.clone().find(|copy| is_reached(**copy) && !is_tested(copy) && !has_fallback(copy));
     let is_for_clients = |call: Node<'_>| {
         let is_missing = |it: &Condition<'_>| {
             !it.holds && it.test.descendants().any(|node| copies.contains(&node))

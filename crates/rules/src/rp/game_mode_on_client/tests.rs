@@ -293,3 +293,17 @@ Rules(GetWorld())->Start();";
     let aware = "\n// ^ warning `Rules`\nif (HasAuthority()) Arm(); } };";
     check(&RULE, &format!("{GAME}{runner}{aware}"));
 }
+
+#[test]
+fn quiet_where_the_caller_falls_back_on_something_else() {
+    for fetch in ["FindLoot(GetWorld())", "GetWorld()->GetAuthGameMode<AArenaMode>()"] {
+        let body = format!("auto* It = {fetch}; if (!It) It = Spare(); It->Roll();");
+        check(&RULE, &through_helper("return M ? M->Loot : nullptr;", &body));
+    }
+}
+
+#[test]
+fn a_helper_that_asserts_gets_the_only_warning() {
+    let code = through_helper("check(M); return Cast<UTable>(M);", "FindLoot(GetWorld())->Roll();");
+    check(&RULE, &code.replace("}\nvoid AHero", "}\n// ^ warning `GetAuthGameMode`\nvoid AHero"));
+}
