@@ -24,7 +24,9 @@ const INITIALISING: &[&str] = &["Init", "Initialize", "Initialise", "Setup"];
 const LOCAL_SET_UP: &[&str] = &["Input", "Mapping", "HUD", "Viewport", "Camera", "Cursor", "Local"];
 
 pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
-    let in_pawns = cx.functions().filter(|it| it.is_in("APawn") || it.is_in("UActorComponent"));
+    let in_pawns = cx.functions().filter(|it| {
+        it.is_in("APawn") || it.is_in("UActorComponent") && !it.is_in("UControllerComponent")
+    });
     in_pawns.filter(|_| cx.project.is_networked()).filter_map(finding).collect()
 }
 
@@ -60,7 +62,8 @@ fn decides_init_state(function: Function<'_>) -> bool {
     };
     let mut calls =
         function.callers().map(|it| it.site).filter(|it| !it.is_super_call()).peekable();
-    function.name() == GATE || calls.peek().is_some() && calls.all(returns_it)
+    function.name() == GATE
+        || calls.peek().is_some() && calls.all(returns_it) && !is_local_set_up(function)
 }
 
 /// The controller without which an `if` takes its waiting branch, or a `return` gives false.
@@ -292,6 +295,8 @@ UCLASS() class UBoot : public UPawnComponent {{
             ("if (Next == Data) return HasData();", "// ^ warning `GetController`");
         let players = "Pawn->HasAuthority() || Pawn->IsPlayerControlled()";
         check(&RULE, &with(call, "bWaits", warning));
+        check(&RULE, &with(call, "bWaits", "").replace("HasData", "HasInput"));
+        check(&RULE, &with(call, "bWaits", "").replace("UPawnComponent", "UControllerComponent"));
         check(&RULE, &with(call, players, warning));
         let child = "\nclass UKit : public UBoot { bool HasData() const override { return Super::HasData(); } };";
         check(&RULE, &(with(call, players, warning) + child));
