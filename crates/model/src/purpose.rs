@@ -1,6 +1,6 @@
 //! What a project, a file, a class or a property is for, where that changes what is worth saying.
 
-use crate::{Class, File, Function, Kind, Node, Project, Property, Rpc, has_phrase, words};
+use crate::{Class, File, Function, Kind, Node, Project, Property, Rpc, Span, has_phrase, words};
 
 /// Whether a name speaks of the screens shown before any connection.
 pub fn names_front_end(name: &str) -> bool {
@@ -78,6 +78,25 @@ impl<'a> File<'a> {
             && module.dependencies.iter().any(is_editors)
     }
 
+    /// Whether this is in a plugin, whose users may be out of sight.
+    pub fn is_in_plugin(self) -> bool {
+        let is_lone_plugin = || {
+            self.module().is_some()
+                && !self.project.configs().any(|config| config.path.ends_with("DefaultEngine.ini"))
+        };
+        self.folders().any(|folder| folder.eq_ignore_ascii_case("Plugins")) || is_lone_plugin()
+    }
+
+    /// Whether a tool wrote this so that a project links, as in a modding kit: it says so at the top, and most bodies are empty.
+    fn is_stub(self) -> bool {
+        let heading = self.comments_around(Span::at(0)).next();
+        let is_empty =
+            |it: &Function<'_>| it.body().is_none_or(|it| it.statements().nth(1).is_none());
+        !self.is_header()
+            && heading.is_some_and(|it| it.says(&["generated"]))
+            && 2 * self.functions().filter(is_empty).count() > self.functions().count()
+    }
+
     /// Whether this is a spec, or lies in a folder of automated tests, whose actors are not built for play.
     pub fn is_test_code(self) -> bool {
         // Directly under `Source`, `Test` is a module, and often the whole of a first project.
@@ -89,6 +108,12 @@ impl<'a> File<'a> {
 }
 
 impl Class<'_> {
+    /// Whether the class's real code is elsewhere, and only generated stubs stand for it here.
+    pub fn is_stubbed(self) -> bool {
+        let mut bodies = self.functions().flat_map(Function::definitions).map(Node::file);
+        bodies.find(|file| !file.is_header()).is_some_and(File::is_stub)
+    }
+
     /// Whether this is a widget of the front end, or one from which a player hosts or joins a game, and so is not yet a client.
     pub(crate) fn is_session_screen(self) -> bool {
         const ACTIONS: [&str; 11] = [

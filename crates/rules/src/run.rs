@@ -3,7 +3,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use uelint_model::{File, Project};
+use uelint_model::{Class, File, Project};
 
 use crate::catalogue::{Entry, entries};
 use crate::{Context, Finding, Level, Rule, withheld};
@@ -48,6 +48,10 @@ fn run(entries: &[&Entry], context: &Context<'_>) -> Checked {
         if *level == Level::Info && file.is_some_and(File::is_test_code) {
             *level = Level::Off;
         }
+        let class = context.project.class_at(&location.path, location.span.start);
+        if class.is_some_and(Class::is_stubbed) {
+            *level = Level::Off;
+        }
         context.covers(&location.path)
             && !file.is_some_and(|file| file.is_in_broken_function(location.span))
     });
@@ -90,6 +94,27 @@ mod tests {
             let code = "bool AGun::ServerFire_Validate() { return true; }";
             let fixture = format!("//- {file}.cpp\n{code}\n// ^ {level} `ServerFire_Validate`");
             crate::testing::check(crate::find("NA-02").unwrap(), &fixture);
+        }
+    }
+
+    #[test]
+    fn a_class_that_generated_stubs_stand_for_is_left_to_an_audit() {
+        let work = "{ Wind(); Strike(); }";
+        for (heading, body, level) in [
+            ("// Automatically generated from the headers.", "{}", "off"),
+            ("// Automatically generated from the headers.", work, "warning"),
+            ("// The town clock.", "{}", "warning"),
+        ] {
+            let fixture = format!(
+                "//- Clock.h
+UCLASS() class AClock : public AActor {{ void Ring(); void Stop(); UPROPERTY(Replicated) int32 Hour; }};
+// ^ {level} `Hour`
+//- Clock.cpp
+{heading}
+void AClock::Ring() {body}
+void AClock::Stop() {body}"
+            );
+            crate::testing::check(crate::find("RP-01").unwrap(), &fixture);
         }
     }
 }

@@ -143,14 +143,7 @@ fn may_keep_alive(member: Property<'_>) -> bool {
 
 /// A plugin's users are not in the project. One checked on its own has no engine config.
 fn is_plugin_api(member: Property<'_>) -> bool {
-    let (file, project) = (member.file(), member.file().project());
-    let inside = file.path().strip_prefix(&project.inputs().root).unwrap_or(file.path());
-    let is_lone_plugin = || {
-        file.module().is_some()
-            && !project.configs().any(|config| config.path.ends_with("DefaultEngine.ini"))
-    };
-    member.access() != Access::Private
-        && (inside.iter().any(|folder| folder.eq_ignore_ascii_case("Plugins")) || is_lone_plugin())
+    member.access() != Access::Private && member.file().is_in_plugin()
 }
 
 /// Macros, metadata such as `EditCondition`, and code that did not parse leave no mention.

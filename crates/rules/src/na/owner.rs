@@ -41,7 +41,7 @@ pub(super) fn clients_can_send(function: Function<'_>) -> bool {
 }
 
 /// Whether C++ spawns the actor, and never gives it an owner.
-pub(super) fn is_spawned_ownerless(class: Class<'_>) -> bool {
+pub(crate) fn is_spawned_ownerless(class: Class<'_>) -> bool {
     class.is_ownerless()
         && class.project().spawns().any(|spawn| spawn.spawned_class() == Some(class))
 }

@@ -46,8 +46,16 @@ fn starts_switched_off(class: Class<'_>) -> bool {
 
 /// A header that speaks of the switch leaves it to whoever places the object.
 fn is_opt_in(class: Class<'_>) -> bool {
-    let mut comments = class.file().into_iter().flat_map(|file| file.comments_in(class.span()));
-    comments.any(|comment| comment.says(&["bReplicates", "SetIsReplicated", "SetReplicates"]))
+    const SIGNS: [&str; 5] = [
+        "bReplicates",
+        "SetIsReplicated",
+        "SetReplicates",
+        "replication is not enabled",
+        "not replicated by default",
+    ];
+    let whole = class.reflection().map_or(class.span(), |it| it.span().to(class.span()));
+    let mut comments = class.file().into_iter().flat_map(|file| file.comments_around(whole));
+    comments.any(|comment| comment.says(&SIGNS))
 }
 
 fn finding(class: Class<'_>) -> Option<Finding> {
@@ -67,7 +75,8 @@ fn finding(class: Class<'_>) -> Option<Finding> {
     {
         return None;
     }
-    let switch = if class.is_a("AActor") {
+    let lacks_setter = class.project().inputs().engine_version.is_some_and(|it| it < (4, 24));
+    let switch = if class.is_a("AActor") || lacks_setter {
         "bReplicates = true;"
     } else {
         "SetIsReplicatedByDefault(true);"
@@ -150,8 +159,10 @@ fn enable(class: Class<'_>, switch: &str) -> Option<Fix> {
 
 #[cfg(test)]
 mod tests {
+    use uelint_model::{Inputs, Project};
+
     use super::RULE;
-    use crate::testing::{check, check_fix};
+    use crate::testing::{check, check_fix, project};
 
     fn lock(specifier: &str, parent: &str, mark: &str, code: &str) -> String {
         format!(
@@ -216,6 +227,24 @@ XBell::XBell() {{}}"
     fn quiet_where_the_header_leaves_it_to_the_user() {
         let code = lock("", "UActorComponent", "", "ULock::ULock() {}");
         check(&RULE, &code.replace("{ ULock();", "{ /* Set bReplicates to share it. */ ULock();"));
+        check(
+            &RULE,
+            &code.replacen("UCLASS(", "/** It is not replicated by default. */\nUCLASS(", 1),
+        );
+    }
+
+    #[test]
+    fn names_the_switch_that_the_engine_has() {
+        let code = lock("", "UActorComponent", "", "ULock::ULock() {}");
+        for (minor, switch) in
+            [(23, "`bReplicates = true;`"), (24, "`SetIsReplicatedByDefault(true);`")]
+        {
+            let engine_version = Some((4, minor));
+            let project =
+                Project::new(Inputs { engine_version, ..project(&code).inputs().clone() });
+            let found = crate::check(&project, &[&RULE], None).findings;
+            assert!(found[0].message.contains(switch), "{}", found[0].message);
+        }
     }
 
     #[test]

@@ -1,5 +1,6 @@
-use uelint_model::{Function, Machines, Node, Rpc, read_alike};
+use uelint_model::{Class, File, Function, Machines, Node, Rpc, read_alike};
 
+use crate::na::owner::is_spawned_ownerless;
 use crate::{Context, Finding, Level, Rule};
 
 pub(super) static RULE: Rule = Rule {
@@ -14,7 +15,7 @@ pub(super) static RULE: Rule = Rule {
     guardrail: "Put the RPC on the player's controller or pawn, and pass the target as an argument.",
     bad: "void AHero::OnUsePressed()\n{\n\tFocusedDoor->ServerOpen();\n}",
     good: "void AHero::OnUsePressed()\n{\n\tServerUse(FocusedDoor);\n}",
-    limits: "Owners set in Blueprints, and the actor that a component sits on.",
+    limits: "Owners set in Blueprints or by the game that uses a plugin, and the actor that a component sits on.",
     fix: None,
 };
 
@@ -45,6 +46,11 @@ fn is_from_trace(call: Node<'_>) -> bool {
     })
 }
 
+/// The game that uses a plugin spawns its actors, and chooses their owners.
+fn is_left_to_users(class: Class<'_>) -> bool {
+    class.file().is_some_and(File::is_in_plugin) && !is_spawned_ownerless(class)
+}
+
 fn finding(call: Node<'_>) -> Option<Finding> {
     let (function, class) = (call.function()?, call.receiver_class()?);
     if !is_left_to_a_client(call) || tests_ownership(call) {
@@ -55,7 +61,7 @@ fn finding(call: Node<'_>) -> Option<Finding> {
         "No client owns the game state".to_owned()
     } else if is_from_trace(call) && class.is_a("APawn") {
         "A pawn found by a trace is not the caller's own".to_owned()
-    } else if class.is_ownerless() && !class.expects_an_owner() {
+    } else if class.is_ownerless() && !class.expects_an_owner() && !is_left_to_users(class) {
         format!("No C++ gives `{}` an owner", class.name())
     } else {
         return None;
@@ -151,5 +157,19 @@ void AHero::PawnClientRestart() {{ {body} }}
         let anothers =
             "// ^ info `ServerOpen`\nvoid ADoor::BeginPlay() { Key->GetOwner()->Wave(); }";
         check(&RULE, &pressing("Door->ServerOpen();", anothers));
+    }
+
+    #[test]
+    fn a_plugins_actor_counts_only_where_its_own_code_spawns_it() {
+        let in_plugin = |rest: &str| {
+            pressing("Door->ServerOpen();", rest).replace("//- Game.h", "//- Plugins/Doors/Game.h")
+        };
+        check(&RULE, &in_plugin(""));
+        check(
+            &RULE,
+            &in_plugin(
+                "// ^ info `ServerOpen`\nvoid AHero::Equip() { GetWorld()->SpawnActor<ADoor>(); }",
+            ),
+        );
     }
 }
