@@ -78,11 +78,13 @@ impl<'a> Function<'a> {
         })
     }
 
-    /// The writes of server-owned state that ship with no test of the machine before them.
+    /// The writes of server-owned state that ship with no test of the machine before them, here or in the getter that hands the state out.
     pub fn unguarded_writes(self) -> impl Iterator<Item = ReplicatedWrite<'a>> {
         self.replicated_writes().filter(|found| {
             let node = found.write.node;
+            let handed_out = found.mention.callee().and_then(|getter| getter.returns().last());
             !node.is_behind_machine_test()
+                && !handed_out.is_some_and(Node::is_guarded)
                 && node.ships() != Some(false)
                 && !found.is_client_owned()
                 && !found.mention.object().is_some_and(|it| it.is_made_here() || is_defaults(it))

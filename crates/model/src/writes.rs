@@ -1,7 +1,7 @@
 //! Finds writes, and follows each through fields, elements and references to the properties that it changes.
 
 use crate::engine::ENGINE;
-use crate::{Function, Kind, Node, Property, Reach, Role, Type, words};
+use crate::{Function, Kind, Node, Property, Role, Type, words};
 
 /// How many references, getters and struct methods a write is followed through.
 const DEPTH: u32 = 4;
@@ -95,7 +95,7 @@ fn place_path<'a>(place: Node<'a>, depth: u32, path: &mut Vec<(Property<'a>, Nod
         }
         Kind::Call => match place.callee() {
             Some(getter) => {
-                path.extend(getter.exposed_path(deeper).into_iter().map(|it| (it, place)))
+                path.extend(getter.exposed_path(deeper).into_iter().map(|(it, _)| (it, place)))
             }
             None if ENGINE.element_accessors.contains(place.name()) => {}
             None => return,
@@ -227,31 +227,26 @@ impl<'a> Function<'a> {
         self.nodes().flat_map(Node::own_writes)
     }
 
-    /// What this getter returns a mutable reference to, unless that depends on the machine.
-    fn exposed_place(self) -> Option<Node<'a>> {
-        let declaration = self.declaration();
-        let is_mutable = declaration.is_reference() && !declaration.is_const();
-        let last = is_mutable.then(|| self.returns().last())??;
-        last.value().filter(|_| last.gate() == Reach::EVERYWHERE)
-    }
-
-    /// The properties that hold [`Function::exposed_place`], innermost first.
-    fn exposed_path(self, depth: u32) -> Vec<Property<'a>> {
-        let Some(place) = self.exposed_place() else { return Vec::new() };
-        let mut path = Vec::new();
-        place_path(place, depth, &mut path);
-        if path.is_empty() {
-            return Vec::from_iter(place.property());
+    /// The path of what this getter returns a mutable reference to.
+    fn exposed_path(self, depth: u32) -> Vec<(Property<'a>, Node<'a>)> {
+        let (declaration, mut path) = (self.declaration(), Vec::new());
+        if declaration.is_reference()
+            && !declaration.is_const()
+            && let Some(place) = self.returns().last().and_then(Node::value)
+        {
+            place_path(place, depth, &mut path);
+            // A member that is returned as it is costs no depth.
+            if path.is_empty() {
+                path.extend(place.property().map(|property| (property, place)));
+            }
         }
-        path.into_iter().map(|(property, _)| property).collect()
+        path
     }
 
     /// Whether what this getter hands out is part of the object that it is called on.
     pub fn exposes_own_state(self) -> bool {
-        let mut path = Vec::new();
-        self.exposed_place().into_iter().for_each(|place| place_path(place, DEPTH, &mut path));
         !self.is_static()
-            && path.last().is_some_and(|&(property, mention)| {
+            && self.exposed_path(DEPTH).last().is_some_and(|&(property, mention)| {
                 mention.is_on_self() && mention.property() == Some(property)
             })
     }
@@ -289,7 +284,7 @@ impl<'a> Property<'a> {
         let getters = roots
             .iter()
             .filter_map(|root| root.function())
-            .filter(|function| function.exposed_path(DEPTH).contains(&self));
+            .filter(|function| function.exposed_path(DEPTH).iter().any(|&(it, _)| it == self));
         let through_getters: Vec<_> =
             getters.flat_map(Function::callers).map(|caller| caller.site.root()).collect();
         roots.extend(through_getters);

@@ -20,7 +20,7 @@ pub struct Checked {
 
 /// Runs the built-in rules among `rules`. With `files`, gives exactly the findings that lie in
 /// them, at a cost that does not grow with the project, but for NA-08's search for a rewind,
-/// RP-04's and RP-11's for the project's RPCs, RP-06's for classes like the one at fault, and one look at each file for broken code.
+/// RP-04's and RP-11's for the project's RPCs and for helpers that fetch or spawn, RP-06's for classes like the one at fault, and one look at each file for broken code.
 pub fn check(project: &Project, rules: &[&'static Rule], files: Option<&[Arc<Path>]>) -> Checked {
     let selected: Vec<&Entry> =
         entries().filter(|entry| rules.iter().any(|rule| rule.id == entry.rule.id)).collect();
@@ -48,12 +48,12 @@ fn run(entries: &[&Entry], context: &Context<'_>) -> Checked {
         if *level == Level::Info && file.is_some_and(File::is_test_code) {
             *level = Level::Off;
         }
-        let class = context.project.class_at(&location.path, location.span.start);
-        if class.is_some_and(Class::is_stubbed) {
+        let is_wanted = context.covers(&location.path);
+        let class = || context.project.class_at(&location.path, location.span.start);
+        if is_wanted && class().is_some_and(Class::is_stubbed) {
             *level = Level::Off;
         }
-        context.covers(&location.path)
-            && !file.is_some_and(|file| file.is_in_broken_function(location.span))
+        is_wanted && !file.is_some_and(|file| file.is_in_broken_function(location.span))
     });
     checked.findings.sort_by(|a, b| {
         (&a.location, a.rule.id, &a.message).cmp(&(&b.location, b.rule.id, &b.message))
@@ -99,12 +99,15 @@ mod tests {
 
     #[test]
     fn a_class_that_generated_stubs_stand_for_is_left_to_an_audit() {
-        let work = "{ Wind(); Strike(); }";
+        let by_tool = "// Automatically generated from the headers.";
         for (heading, body, level) in [
-            ("// Automatically generated from the headers.", "{}", "off"),
-            ("// Automatically generated from the headers.", work, "warning"),
-            ("// The town clock.", "{}", "warning"),
+            (by_tool, "{}", "off"),
+            (by_tool, "{ return FTone(); }", "off"),
+            (by_tool, "{ Hour = 0; }", "warning"),
+            (by_tool, "{}\n//- Works.cpp", "warning"),
+            ("// The clock of a generated town.", "{}", "warning"),
         ] {
+            let last = body.lines().next().unwrap();
             let fixture = format!(
                 "//- Clock.h
 UCLASS() class AClock : public AActor {{ void Ring(); void Stop(); UPROPERTY(Replicated) int32 Hour; }};
@@ -112,7 +115,8 @@ UCLASS() class AClock : public AActor {{ void Ring(); void Stop(); UPROPERTY(Rep
 //- Clock.cpp
 {heading}
 void AClock::Ring() {body}
-void AClock::Stop() {body}"
+void AClock::Stop() {{}}
+void AClock::Wind() {last}"
             );
             crate::testing::check(crate::find("RP-01").unwrap(), &fixture);
         }

@@ -228,12 +228,20 @@ fn may_be_replicating(site: Node<'_>) -> bool {
     site.runs_on().possible.intersects(Machines::AUTHORITY)
         && site.ships() != Some(false)
         && !site.file().is_test_code()
-        && !site.file().is_in_editor_module()
+        && !extends_editor(site)
         && site.function().is_some_and(|function| {
             !function.is_rep_notify()
                 && function.rpc() != Some(Rpc::Client)
                 && !function.is_outside_replication()
         })
+}
+
+/// A game's own level editor needs none of the editor's modules, or shows where it runs.
+fn extends_editor(site: Node<'_>) -> bool {
+    let is_editors = |name: &String| name == "UnrealEd" || name.contains("Editor");
+    site.file().is_in_editor_folder()
+        && site.runs_on().known == Machines::NONE
+        && site.file().module().is_some_and(|module| module.dependencies.iter().any(is_editors))
 }
 
 impl Function<'_> {

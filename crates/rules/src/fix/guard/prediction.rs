@@ -31,7 +31,7 @@ pub(super) fn needed_on_clients(function: Function<'_>) -> Option<String> {
         it.name().starts_with("PostEditChange")
             || it.definition().is_some_and(Node::is_editor_only)
             || it.has_specifier("CallInEditor")
-            || it.file().is_in_editor_module() && !function.file().is_in_editor_module()
+            || it.file().is_in_editor_folder() && !function.file().is_in_editor_folder()
     };
     if !function.is_in("AActor")
         && (is_editors(function) || function.callers().any(|caller| is_editors(caller.function)))

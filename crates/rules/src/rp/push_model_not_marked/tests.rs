@@ -516,12 +516,17 @@ fn what_extends_the_editor_needs_no_mark() {
         );
         check(&RULE, &pushed(&module));
     }
+    let in_game = "//- GunEditor/GunEditor.Build.cs\nPrivateDependencyModuleNames.Add(\"UnrealEd\");
+//- GunEditor/Load.cpp\nvoid AGun::ServerLoad_Implementation(int32 Count) { Ammo = 9; }\n// ^ warning `Ammo`";
+    check(&RULE, &pushed(in_game));
 }
 
 #[test]
 fn no_fix_where_a_getter_hands_out_the_state_of_another_object() {
     for (getter, fixes) in [
         ("int32& AGun::EditAmmo() { return Ammo; }", 1),
+        ("int32& AGun::EditAmmo() { if (!HasAuthority()) return Spare; return Ammo; }", 1),
+        ("int32& AGun::EditAmmo() { check(HasAuthority()); return Ammo; }", 1),
         ("int32& AGun::EditAmmo() { AGun* Twin = Find(); return Twin->Ammo; }", 0),
         (
             "static int32& AmmoOf(AGun* Gun) { return Gun->Ammo; }\nint32& AGun::EditAmmo() { return AmmoOf(Find()); }",
