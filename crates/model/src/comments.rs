@@ -1,6 +1,6 @@
 //! Comments, for the rules that take them as evidence.
 
-use crate::{File, Location, Node, Span, has_phrase};
+use crate::{File, Location, Node, Span, has_phrase, has_word};
 
 #[derive(Clone, Copy)]
 pub struct Comment<'a> {
@@ -23,17 +23,20 @@ impl<'a> Comment<'a> {
         has_phrase(self.text(), phrases)
     }
 
-    /// Whether the comment marks its code as a stopgap. A name in it, such as `LogTemp`, does not, nor does code that was commented out.
+    /// Whether the comment marks its code as a stopgap. A name in it, such as `LogTemp` or a variable `Temp`, does not.
     pub fn is_provisional(self) -> bool {
         const MARKS: [&str; 7] =
             ["temp", "temporary", "temporarily", "placeholder", "hack", "stopgap", "fixme"];
-        let is_mark = |word: &str| MARKS.iter().any(|mark| word.eq_ignore_ascii_case(mark));
-        let is_code = |line: &str| line.trim_end().ends_with(';') && line.contains(['(', '=']);
-        let mut prose = self.text().lines().filter(|line| !is_code(line));
-        prose.any(|line| {
-            line.split(|c: char| !c.is_ascii_alphabetic()).any(is_mark)
-                || has_phrase(line, &["for now"])
-        })
+        let has_mark = |line: &str| {
+            let is_code = line.trim_end().ends_with(';');
+            let words = line.split(|c: char| !c.is_ascii_alphabetic()).filter(|it| !it.is_empty());
+            words.enumerate().any(|(position, word)| {
+                let is_name = is_code && position > 0 && matches!(word, "Temp" | "Placeholder");
+                let is_label = position == 0 && !is_code && has_word(word, &MARKS);
+                is_label || !is_name && MARKS.iter().any(|mark| word.eq_ignore_ascii_case(mark))
+            })
+        };
+        self.text().lines().any(has_mark) || self.says(&["for now"])
     }
 }
 

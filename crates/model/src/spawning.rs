@@ -101,10 +101,19 @@ impl<'a> Class<'a> {
         self.is_a("AActor") && !self.is_any(&OTHERS) && !self.may_get_an_owner()
     }
 
+    /// Whether C++ spawns the actor, and never gives it an owner.
+    pub fn is_spawned_ownerless(self) -> bool {
+        self.is_ownerless() && self.project().spawns().any(|it| it.spawned_class() == Some(self))
+    }
+
     /// Whether the actor's own code sets or asks for its owner, which a Blueprint or another project may then give it.
     pub fn expects_an_owner(self) -> bool {
         let mut calls = self.lineage().flat_map(Class::functions).flat_map(Function::calls);
-        calls.any(|it| it.is_call_to(&["SetOwner", "GetOwner", "IsOwnedBy"]) && it.is_on_self())
+        calls.any(|it| {
+            it.is_call_to(&["SetOwner", "GetOwner", "IsOwnedBy"])
+                && it.is_on_self()
+                && !it.is_in_logging()
+        })
     }
 
     /// Whether any code gives an actor of this class an owner, or answers for its connection.

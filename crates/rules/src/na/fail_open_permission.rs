@@ -239,8 +239,13 @@ bool URules::{name}(APawn* From, APawn* To) const {{
         ] {
             check(&RULE, &under(comment));
         }
-        for comment in ["// TEMP: turrets have no side;", "// Warn(To); // hack", "/* For now. */"]
-        {
+        for comment in [
+            "// TEMP: turrets have no side;",
+            "// Warn(To); // hack",
+            "/* For\nnow. */",
+            "// HACK: was return Same(To);",
+            "// TempFix: no sides yet",
+        ] {
             let fixture =
                 under(comment).replace("return true;", "return true;\n// ^ warning `return`");
             check(&RULE, &fixture);

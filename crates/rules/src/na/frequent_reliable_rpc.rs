@@ -1,6 +1,5 @@
 use uelint_model::{Caller, Driver, EveryFrame, Function, Link, Machines, Node, Rpc, has_word};
 
-use super::owner::is_spawned_ownerless;
 use crate::fix::replace;
 use crate::rp::rpc_cannot_travel::unroutable_kind;
 use crate::{Context, Finding, Fix, Level, Rule, Safety};
@@ -47,7 +46,7 @@ fn findings(function: Function<'_>) -> Vec<Finding> {
 /// A Server RPC that no client can send never joins a queue, nor does any RPC of an object that has no connection.
 fn is_dropped(call: Node<'_>) -> bool {
     call.receiver_class().is_some_and(|class| {
-        call.rpc() == Some(Rpc::Server) && is_spawned_ownerless(class)
+        call.rpc() == Some(Rpc::Server) && class.is_spawned_ownerless()
             || unroutable_kind(class).is_some()
     })
 }

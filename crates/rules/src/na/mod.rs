@@ -16,7 +16,7 @@ mod incomplete_fast_array_callbacks;
 mod listen_server_only_testing;
 mod multicast_carries_state;
 mod oversized_cull_distance;
-pub(crate) mod owner;
+mod owner;
 mod prediction_without_correction;
 mod readiness_needs_controller;
 mod replication_graph_disabled;

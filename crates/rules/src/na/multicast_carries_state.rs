@@ -292,6 +292,7 @@ fn moves_with_its_actor(component: Node<'_>) -> bool {
             && settings.all(|it| it.as_bool() == Some(true))
     };
     (is_root(component) || component.property().is_some_and(|it| it.uses().any(makes_root)))
+        && component.uncast().is_on_self()
         && component.class().is_some_and(sends_movement)
 }
 

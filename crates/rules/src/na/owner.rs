@@ -34,16 +34,10 @@ pub(super) fn clients_can_send(function: Function<'_>) -> bool {
     let is_closed = |class: Class<'_>| {
         class.is_any(&["AGameStateBase", "AGameModeBase"])
             || unroutable_kind(class).is_some()
-            || is_spawned_ownerless(class)
+            || class.is_spawned_ownerless()
             || is_servers_own_call() && class.is_ownerless()
     };
     function.rpc() == Some(Rpc::Server) && !function.class().is_some_and(is_closed)
-}
-
-/// Whether C++ spawns the actor, and never gives it an owner.
-pub(crate) fn is_spawned_ownerless(class: Class<'_>) -> bool {
-    class.is_ownerless()
-        && class.project().spawns().any(|spawn| spawn.spawned_class() == Some(class))
 }
 
 /// Whether clients can send it in a shipping game.

@@ -78,13 +78,9 @@ fn client_use<'a>(call: Node<'a>, fetch: Node<'a>) -> Option<Finding> {
         tested.any(|node| copies.contains(&node))
     };
     let has_fallback = |copy: &Node<'_>| {
-        let mut places = copies.iter().filter(|it| it.is_assigned() && it.reads_as(*copy));
-        places.any(|place| {
-            place.root() == copy.root()
-                && call.precedes(*place)
-                && place.precedes(*copy)
-                && is_tested(place)
-        })
+        let places = copies.iter().filter(|it| it.is_assigned() && it.reads_as(*copy));
+        let mut values = places.filter_map(|it| it.parent()?.operands()).map(|(_, value)| value);
+        values.any(|it| call.precedes(it) && it.precedes(*copy) && !copies.contains(&it))
     };
     // Far from the fetch, any state on the way may stand for the null test.
     let is_reached = |copy: Node<'_>| match copy.root() == call.root() {

@@ -20,7 +20,8 @@ pub(super) static RULE: Rule = Rule {
     limits: "Classes whose replication or loading on clients is set in a Blueprint, and a condition that only happens to be false on clients, unless it tests a plain member that only the server sets. \
              A template's samples, in `Variant_` folders, are taken to be for one player.",
     fix: Some(
-        "Adds the authority test that compiles in the class. None is offered where clients would then be left with a null pointer that they use.",
+        "Adds the authority test that compiles in the class. None is offered where clients would then be left with a null pointer that they use, \
+         or would finish the server's deferred spawn.",
     ),
 };
 

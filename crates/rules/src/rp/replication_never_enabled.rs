@@ -46,16 +46,16 @@ fn starts_switched_off(class: Class<'_>) -> bool {
 
 /// A header that speaks of the switch leaves it to whoever places the object.
 fn is_opt_in(class: Class<'_>) -> bool {
-    const SIGNS: [&str; 5] = [
-        "bReplicates",
-        "SetIsReplicated",
-        "SetReplicates",
-        "replication is not enabled",
-        "not replicated by default",
-    ];
     let whole = class.reflection().map_or(class.span(), |it| it.span().to(class.span()));
     let mut comments = class.file().into_iter().flat_map(|file| file.comments_around(whole));
-    comments.any(|comment| comment.says(&SIGNS))
+    comments.any(|comment| {
+        comment.says(&[
+            "bReplicates",
+            "SetIsReplicated",
+            "SetReplicates",
+            "replication is not enabled",
+        ]) || comment.span.end <= whole.start && comment.says(&["not replicated by default"])
+    })
 }
 
 fn finding(class: Class<'_>) -> Option<Finding> {
@@ -226,10 +226,21 @@ XBell::XBell() {{}}"
     #[test]
     fn quiet_where_the_header_leaves_it_to_the_user() {
         let code = lock("", "UActorComponent", "", "ULock::ULock() {}");
-        check(&RULE, &code.replace("{ ULock();", "{ /* Set bReplicates to share it. */ ULock();"));
+        for note in ["Set bReplicates to share it.", "Replication is not enabled here."] {
+            check(&RULE, &code.replace("{ ULock();", &format!("{{ /* {note} */ ULock();")));
+        }
         check(
             &RULE,
             &code.replacen("UCLASS(", "/** It is not replicated by default. */\nUCLASS(", 1),
+        );
+    }
+
+    #[test]
+    fn a_comment_on_one_member_does_not_speak_for_the_class() {
+        let code = lock("", "UActorComponent", "// ^ info `ULock`", "ULock::ULock() {}");
+        check(
+            &RULE,
+            &code.replace("{ ULock();", "{ ULock(); /* Tints are not replicated by default. */"),
         );
     }
 

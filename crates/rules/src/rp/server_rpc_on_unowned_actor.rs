@@ -1,6 +1,5 @@
 use uelint_model::{Class, File, Function, Machines, Node, Rpc, read_alike};
 
-use crate::na::owner::is_spawned_ownerless;
 use crate::{Context, Finding, Level, Rule};
 
 pub(super) static RULE: Rule = Rule {
@@ -48,7 +47,9 @@ fn is_from_trace(call: Node<'_>) -> bool {
 
 /// The game that uses a plugin spawns its actors, and chooses their owners.
 fn is_left_to_users(class: Class<'_>) -> bool {
-    class.file().is_some_and(File::is_in_plugin) && !is_spawned_ownerless(class)
+    let is_library =
+        |file: File<'_>| file.is_in_plugin() && file.folders().all(|it| it != "GameFeatures");
+    class.file().is_some_and(is_library) && !class.is_spawned_ownerless()
 }
 
 fn finding(call: Node<'_>) -> Option<Finding> {
@@ -157,6 +158,9 @@ void AHero::PawnClientRestart() {{ {body} }}
         let anothers =
             "// ^ info `ServerOpen`\nvoid ADoor::BeginPlay() { Key->GetOwner()->Wave(); }";
         check(&RULE, &pressing("Door->ServerOpen();", anothers));
+        let logged =
+            anothers.replace("Key->GetOwner()->Wave()", "UE_LOG(LogDoor, Log, Text, GetOwner())");
+        check(&RULE, &pressing("Door->ServerOpen();", &logged));
     }
 
     #[test]
@@ -165,6 +169,10 @@ void AHero::PawnClientRestart() {{ {body} }}
             pressing("Door->ServerOpen();", rest).replace("//- Game.h", "//- Plugins/Doors/Game.h")
         };
         check(&RULE, &in_plugin(""));
+        check(
+            &RULE,
+            &in_plugin("// ^ info `ServerOpen`").replace("/Doors/", "/GameFeatures/Doors/"),
+        );
         check(
             &RULE,
             &in_plugin(

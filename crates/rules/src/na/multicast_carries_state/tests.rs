@@ -279,6 +279,8 @@ fn replicated_movement_carries_the_physics_of_the_root() {
         let constructor = format!("ABarrel() {{ {set_up} }}");
         check(&RULE, &barrel(base, &constructor, "Staves->SetSimulatePhysics(true);", level));
     }
+    let members = "ABarrel* Next; ABarrel() { RootComponent = Staves; }";
+    check(&RULE, &barrel("APawn", members, "Next->Staves->SetSimulatePhysics(true);", "info"));
 }
 
 #[test]

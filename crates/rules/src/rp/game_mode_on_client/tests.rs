@@ -26,6 +26,7 @@ fn unchecked_use_on_every_machine() {
         "GetWorld()->GetAuthGameMode<AArenaMode>()->Join(this);",
         "AArenaMode* M = (AArenaMode*)GetWorld()->GetAuthGameMode(); M->Join(this);",
         "Mode = Cast<AArenaMode>(GetWorld()->GetAuthGameMode()); Mode->Join(this);",
+        "auto* M = GetWorld()->GetAuthGameMode(); Mode = Cast<AArenaMode>(M); Mode->Join(this);",
     ] {
         check(
             &RULE,
@@ -298,7 +299,9 @@ Rules(GetWorld())->Start();";
 fn quiet_where_the_caller_falls_back_on_something_else() {
     for fetch in ["FindLoot(GetWorld())", "GetWorld()->GetAuthGameMode<AArenaMode>()"] {
         let body = format!("auto* It = {fetch}; if (!It) It = Spare(); It->Roll();");
-        check(&RULE, &through_helper("return M ? M->Loot : nullptr;", &body));
+        for body in [body.replace("!It", "!HasAuthority()"), body] {
+            check(&RULE, &through_helper("return M ? M->Loot : nullptr;", &body));
+        }
     }
 }
 
