@@ -57,15 +57,15 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The calls of this pointer's function, if that returns null wherever this pointer is null.
-    pub fn calls_left_null(self) -> Vec<Node<'a>> {
+    /// Whether this pointer's function returns null wherever this pointer is null.
+    pub fn leaves_result_null(self) -> bool {
         let is_plain = |it: &Function<'_>| {
             it.declaration().is_pointer()
                 && it.overriders().next().is_none()
                 && it.definitions().count() == 1
                 && it.is_sound()
         };
-        let Some(function) = self.function().filter(is_plain) else { return Vec::new() };
+        let Some(function) = self.function().filter(is_plain) else { return false };
         let copies = self.copies();
         let may_be_another = |copy: &Node<'a>| {
             copy.property().is_some()
@@ -73,7 +73,7 @@ impl<'a> Node<'a> {
                 || copy.kind() == Kind::Ternary
         };
         if copies.iter().any(|it| may_be_another(it) || it.is_checked()) {
-            return Vec::new();
+            return false;
         }
         let is_set = |known: &Condition<'a>| {
             let pointer = known.test.tested_pointer();
@@ -91,8 +91,7 @@ impl<'a> Node<'a> {
                 _ => vec![value],
             })
         };
-        let is_null = results().all(is_settled) && results().any(|it| it.kind() != Kind::Null);
-        function.direct_callers().filter(|_| is_null).map(|caller| caller.site).collect()
+        results().all(is_settled) && results().any(|it| it.kind() != Kind::Null)
     }
 
     /// Whether the code asks here if this pointer is null, and is ready for either answer.

@@ -36,8 +36,8 @@ impl<'a> Node<'a> {
         classes.filter(|class| class.is_a("AActor")).max_by_key(|class| class.lineage().count())
     }
 
-    /// For a spawn in a library function that only makes and returns whatever class it is given, the calls of that function.
-    pub fn spawns_asked_for(self) -> Vec<Node<'a>> {
+    /// Whether this spawn is in a library function that only makes and returns whatever class it is given.
+    pub fn spawns_for_its_caller(self) -> bool {
         let given = self.arguments().take(2).filter_map(|it| it.uncast().local());
         let is_generic = given.filter(|it| it.declared_type().holds_a_class()).any(|it| {
             it.parameter_position().is_some_and(|position| position < 2) && !it.is_reassigned()
@@ -56,8 +56,7 @@ impl<'a> Node<'a> {
                 && copies.iter().all(|it| it.property().is_none())
                 && helper.nodes().all(|it| it.gate() == Reach::EVERYWHERE)
         };
-        let helper = self.function().filter(|it| is_generic && only_spawns(it));
-        helper.into_iter().flat_map(Function::direct_callers).map(|caller| caller.site).collect()
+        is_generic && self.function().as_ref().is_some_and(only_spawns)
     }
 
     /// Whether a spawn passes an owner, directly or in its parameters.

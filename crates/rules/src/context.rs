@@ -16,6 +16,7 @@ pub(crate) struct Context<'a> {
     functions: Vec<Function<'a>>,
     writers: OnceLock<Vec<Function<'a>>>,
     senders: OnceLock<Vec<Function<'a>>>,
+    pointer_calls: OnceLock<Vec<Node<'a>>>,
     cues: OnceLock<Vec<Cue<'a>>>,
 }
 
@@ -30,8 +31,8 @@ impl<'a> Context<'a> {
         let functions = sorted(
             files.iter().flat_map(|file| file.functions()).filter(|function| function.is_sound()),
         );
-        let (writers, senders, cues) = Default::default();
-        Self { project, requested, files, functions, writers, senders, cues }
+        let (writers, senders, pointer_calls, cues) = Default::default();
+        Self { project, requested, files, functions, writers, senders, pointer_calls, cues }
     }
 
     /// Whether findings in `path` are wanted.
@@ -68,6 +69,19 @@ impl<'a> Context<'a> {
     pub fn senders(&self) -> impl Iterator<Item = Function<'a>> {
         let sends = |function: &Function<'a>| function.calls().any(|call| call.rpc().is_some());
         self.senders.get_or_init(|| self.functions().filter(sends).collect()).iter().copied()
+    }
+
+    /// Each call of a function that returns a pointer, with each call of one of `names` in that function.
+    pub fn calls_relaying(&self, names: &[&str]) -> Vec<(Node<'a>, Node<'a>)> {
+        let calls = self.pointer_calls.get_or_init(|| {
+            let gives_pointer =
+                |call: &Node<'a>| call.callee().is_some_and(|it| it.declaration().is_pointer());
+            self.functions().flat_map(Function::calls).filter(gives_pointer).collect()
+        });
+        let pairs = calls.iter().flat_map(|&call| {
+            call.callee().into_iter().flat_map(Function::calls).map(move |inner| (call, inner))
+        });
+        pairs.filter(|(_, inner)| inner.is_call_to(names)).collect()
     }
 
     pub fn properties(&self) -> impl Iterator<Item = Property<'a>> {

@@ -20,7 +20,7 @@ pub struct Checked {
 
 /// Runs the built-in rules among `rules`. With `files`, gives exactly the findings that lie in
 /// them, at a cost that does not grow with the project, but for NA-08's search for a rewind,
-/// RP-04's and RP-11's for the project's RPCs and for helpers that fetch or spawn, RP-06's for classes like the one at fault, and one look at each file for broken code.
+/// RP-04's and RP-11's for the project's RPCs, RP-06's for classes like the one at fault, and one look at each file for broken code.
 pub fn check(project: &Project, rules: &[&'static Rule], files: Option<&[Arc<Path>]>) -> Checked {
     let selected: Vec<&Entry> =
         entries().filter(|entry| rules.iter().any(|rule| rule.id == entry.rule.id)).collect();

@@ -34,11 +34,8 @@ pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
         return Vec::new();
     }
     let fetches = cx.calls_named(&FETCHES).into_iter().filter(is_engines).map(|it| (it, it));
-    let in_getters = FETCHES.iter().flat_map(|name| cx.project.calls_named(name));
-    let relayed = in_getters.filter(is_engines).flat_map(|fetch| {
-        let calls = fetch.calls_left_null().into_iter();
-        calls.filter(|call| cx.covers(call.file().path())).map(move |call| (call, fetch))
-    });
+    let relayed = cx.calls_relaying(&FETCHES).into_iter();
+    let relayed = relayed.filter(|(_, fetch)| is_engines(fetch) && fetch.leaves_result_null());
     // On engines that split a world among servers, the game mode replicates between them.
     let spans_servers = || cx.project.functions().any(|it| it.has_specifier("CrossServer"));
     let game_modes = cx.classes().filter(|class| {

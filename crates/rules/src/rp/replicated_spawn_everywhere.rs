@@ -29,17 +29,17 @@ pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     if !cx.project.is_networked() {
         return Vec::new();
     }
-    let asked_for = cx.project.spawns().flat_map(|spawn| {
-        let calls = spawn.spawns_asked_for().into_iter();
-        calls.filter(move |call| cx.covers(call.file().path()) && leaves_all_to_callers(spawn))
-    });
+    let relayed = cx.calls_relaying(&SPAWN_FUNCTIONS).into_iter();
+    let asked_for =
+        relayed.filter_map(|(call, spawn)| leaves_all_to_callers(spawn).then_some(call));
     cx.calls_named(&SPAWN_FUNCTIONS).into_iter().chain(asked_for).filter_map(finding).collect()
 }
 
 /// Whether only a helper's callers show that the actor replicates, and the helper has no say in that.
 fn leaves_all_to_callers(spawn: Node<'_>) -> bool {
     let helpers = spawn.function().into_iter().flat_map(|it| it.with_callees(1));
-    spawn.spawned_class().is_none_or(|class| class.replicates_by_default().is_none())
+    spawn.spawns_for_its_caller()
+        && spawn.spawned_class().is_none_or(|class| class.replicates_by_default().is_none())
         && !is_local_on_purpose(spawn)
         && !helpers.flat_map(Function::calls).any(|it| it.name() == "SetReplicates")
 }
