@@ -73,7 +73,7 @@ impl<'a> File<'a> {
         self.folders().any(|name| name.ends_with("Editor"))
     }
 
-    /// Whether this is in a plugin, whose users may be out of sight.
+    /// Whether this is in a plugin, whose users may be out of sight. One checked on its own has no engine config.
     pub fn is_in_plugin(self) -> bool {
         let is_lone_plugin = || {
             self.module().is_some()

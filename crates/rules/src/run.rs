@@ -44,16 +44,19 @@ fn run(entries: &[&Entry], context: &Context<'_>) -> Checked {
     }
     checked.findings.retain_mut(|Finding { location, level, .. }| {
         let file = context.project.file(&location.path);
-        // A test's actors cut corners on purpose, so advice about them is left to an audit.
-        if *level == Level::Info && file.is_some_and(File::is_test_code) {
+        if !context.covers(&location.path)
+            || file.is_some_and(|file| file.is_in_broken_function(location.span))
+        {
+            return false;
+        }
+        // A test's actors cut corners on purpose, and a stub is not the real code, so both are left to an audit.
+        let class = context.project.class_at(&location.path, location.span.start);
+        if *level == Level::Info && file.is_some_and(File::is_test_code)
+            || class.is_some_and(Class::is_stubbed)
+        {
             *level = Level::Off;
         }
-        let is_wanted = context.covers(&location.path);
-        let class = || context.project.class_at(&location.path, location.span.start);
-        if is_wanted && class().is_some_and(Class::is_stubbed) {
-            *level = Level::Off;
-        }
-        is_wanted && !file.is_some_and(|file| file.is_in_broken_function(location.span))
+        true
     });
     checked.findings.sort_by(|a, b| {
         (&a.location, a.rule.id, &a.message).cmp(&(&b.location, b.rule.id, &b.message))

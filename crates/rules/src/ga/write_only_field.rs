@@ -141,7 +141,7 @@ fn may_keep_alive(member: Property<'_>) -> bool {
     is_owner || is_subscription || says_so || is_reference && member.reflection().is_some()
 }
 
-/// A plugin's users are not in the project. One checked on its own has no engine config.
+/// A plugin's users are not in the project.
 fn is_plugin_api(member: Property<'_>) -> bool {
     member.access() != Access::Private && member.file().is_in_plugin()
 }

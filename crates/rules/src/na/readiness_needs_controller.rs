@@ -157,10 +157,9 @@ fn asks_role(node: Node<'_>) -> bool {
 
 /// `HasAuthority() || IsPlayerControlled()`: the second reads the player state, which every client has.
 fn lets_other_players_in(known: &Condition<'_>) -> bool {
-    let others = known.test.implied_conditions(false);
     known.holds
         && known.test.name() == "||"
-        && others.iter().any(|it| {
+        && known.test.implied_conditions(false).iter().any(|it| {
             !it.holds && it.test.is_call_to(&["IsPlayerControlled"]) && it.test.callee().is_none()
         })
 }

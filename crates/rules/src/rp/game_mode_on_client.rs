@@ -33,9 +33,10 @@ pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     if !cx.project.is_networked() {
         return Vec::new();
     }
-    let fetches = cx.calls_named(&FETCHES).into_iter().filter(is_engines).map(|it| (it, it));
+    let fetches = cx.calls_named(&FETCHES).into_iter().filter(is_engines).map(|it| (it, None));
     let relayed = cx.calls_relaying(&FETCHES).into_iter();
     let relayed = relayed.filter(|(_, fetch)| is_engines(fetch) && fetch.leaves_result_null());
+    let relayed = relayed.map(|(call, fetch)| (call, Some(fetch)));
     // On engines that split a world among servers, the game mode replicates between them.
     let spans_servers = || cx.project.functions().any(|it| it.has_specifier("CrossServer"));
     let game_modes = cx.classes().filter(|class| {
@@ -49,15 +50,15 @@ fn is_engines(call: &Node<'_>) -> bool {
     call.callee().is_none() && (call.name() == "GetAuthGameMode" || call.argument(0).is_some())
 }
 
-/// `call` is the `fetch` itself, or calls a function whose result is null without it.
-fn client_use<'a>(call: Node<'a>, fetch: Node<'a>) -> Option<Finding> {
+/// `call` fetches the game mode, or calls a helper whose result is null without the fetch `in_helper`.
+fn client_use<'a>(call: Node<'a>, in_helper: Option<Node<'a>>) -> Option<Finding> {
     let reach = call.runs_on();
     if !reach.reaches_client() || is_outside_matches(call) {
         return None;
     }
     let copies = copies_in_class(call);
     let is_front_end = |copy: &Node<'_>| copy.ty().is_some_and(|ty| names_front_end(ty.name()));
-    if copies.iter().chain(&fetch.copies()).any(is_front_end) {
+    if copies.iter().chain(&in_helper.map(Node::copies).unwrap_or_default()).any(is_front_end) {
         return None;
     }
     let (function, path) = (call.function()?, call.evidence(Machines::CLIENTS)?);
@@ -102,7 +103,7 @@ fn client_use<'a>(call: Node<'a>, fetch: Node<'a>) -> Option<Finding> {
             || function.calls().any(|call| call.is_call_to(&ROLE_TESTS))
             || function.calls().any(is_for_clients)
     };
-    let message = if call != fetch {
+    let message = if in_helper.is_some() {
         unchecked.filter(|_| is_among_network_code(call))?;
         format!(
             "`{name}` uses the result of `{}` with no null test, and clients run it ({reason}). It is null without a game mode, which they lack, so they crash. Test authority first, or use the game state.",
@@ -121,7 +122,7 @@ fn client_use<'a>(call: Node<'a>, fetch: Node<'a>) -> Option<Finding> {
     };
     let finding = Finding::new(&RULE, call.location(), function.qualified_name(), message);
     let places = unchecked.map(|copy| (*copy, "used here")).into_iter();
-    let places = places.chain((call != fetch).then_some((fetch, "the game mode is fetched here")));
+    let places = places.chain(in_helper.map(|fetch| (fetch, "the game mode is fetched here")));
     let noted = places.fold(finding, |f, (place, note)| f.related(place.location(), note));
     // In code that the server runs too, the null test may be there to pick the host.
     let may_pick_host = unchecked.is_none() && !function.runs_on().is_client_only();
