@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use uelint_syntax::{Branch, evaluate_condition};
 
-use crate::{File, Node, Project, Span};
+use crate::{Condition, File, Node, Project, Span};
 
 /// How many `#define`s are read for one macro. They may refer to each other in a ring.
 const MOST_DEFINES: u32 = 32;
@@ -93,6 +93,20 @@ impl Node<'_> {
         let known =
             |name: &str| matches!(name, "WITH_EDITOR" | "WITH_EDITORONLY_DATA").then_some(false);
         self.file.is_compiled(self.span(), &known) == Some(false)
+    }
+
+    /// Whether a test or an `#if` seems to keep a dedicated server from this. Gates cannot say so,
+    /// since their server is also a listen server that acts for a remote player.
+    pub fn avoids_dedicated_servers(self) -> bool {
+        let is_about_it =
+            |it: Node<'_>| it.name().contains("DedicatedServer") || it.name() == "CanEverRender";
+        let avoids = |Condition { test, holds }: Condition<'_>| {
+            test.origin().descendants().any(is_about_it)
+                && !test.machines_where(holds).is_server_only()
+        };
+        let as_server = |name: &str| (name == "UE_SERVER").then_some(true);
+        self.conditions_through_helpers().any(avoids)
+            || self.file.is_compiled(self.span(), &as_server) == Some(false)
     }
 
     /// Whether a shipping game compiles this node; `None` when an unknown macro decides.

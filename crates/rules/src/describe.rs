@@ -1,12 +1,14 @@
 //! What the editor shows about code that has no finding: hovers and inlay hints.
 
+mod context;
+
 use std::path::Path;
 
-use uelint_model::{File, Function, Kind, Machines, Node, Project, Property, Span};
+use uelint_model::{File, Function, Kind, Node, Project, Property, Span};
 
+use self::context::Context;
 use crate::gc::blueprint_use;
 use crate::na::empty_validator;
-use crate::prose::list;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Description {
@@ -57,47 +59,9 @@ fn net_context(function: Function<'_>) -> Option<String> {
     if !function.project().is_networked() {
         return None;
     }
-    Some(match function.runs_on().label() {
-        Some(label) => format!("**Runs on:** {label}: {}.", reasons(function)),
-        None => format!("**Runs on:** unknown: {}.", why_unknown(function)),
-    })
-}
-
-fn reasons(function: Function<'_>) -> String {
-    let sides = [Machines::SERVER, Machines::CLIENTS]
-        .into_iter()
-        .filter_map(|side| function.evidence(side));
-    let mut reasons: Vec<String> = sides.map(|evidence| evidence.reason()).collect();
-    reasons.dedup();
-    let callers = || list(function.callers().map(|caller| caller.function.name()));
-    match function.evidence(Machines::HOST) {
-        _ if function.runs_on().is_server_only()
-            && function.entry().is_none()
-            && function.evidence(Machines::AUTHORITY).is_none_or(|evidence| {
-                !evidence.origin().entry().is_some_and(|(reach, _)| reach.is_server_only())
-            })
-            && function.callers().next().is_some() =>
-        {
-            format!("called only on the authority, from {}", callers())
-        }
-        Some(evidence) if reasons.is_empty() => evidence.reason(),
-        _ if reasons.is_empty() => "its class exists only there".to_owned(),
-        _ => reasons.join("; "),
-    }
-}
-
-fn why_unknown(function: Function<'_>) -> String {
-    let unsure =
-        function.all_callers().find(|caller| caller.carries.possible.intersects(Machines::CLIENTS));
-    match (function.entry(), unsure) {
-        (Some((reach, why)), _) if reach.is_unknown() => {
-            format!("it is {why}, and nothing shows on which machines")
-        }
-        (_, Some(caller)) => {
-            format!("it is reached from `{}`, whose own context is unknown", caller.function.name())
-        }
-        _ => "no C++ in the project calls it".to_owned(),
-    }
+    let context = Context::of(function);
+    let label = context.reach.label().unwrap_or("unknown");
+    Some(format!("**Runs on:** {label}: {}.", context.reasons()))
 }
 
 fn replication(property: Property<'_>) -> Vec<String> {
@@ -146,14 +110,19 @@ pub fn hints(project: &Project, path: &Path) -> Vec<Hint> {
 
 fn hint(root: Node<'_>) -> Option<Hint> {
     let (function, body) = (root.function()?, root.child(uelint_model::Role::Body)?);
-    let reach = function.runs_on();
+    let context = Context::of(function);
+    let reach = context.reach;
     let says_so = match uelint_model::words(function.name()).next()? {
         "Server" => reach.is_server_only(),
         "Client" => reach.is_client_only(),
         "Multicast" => function.rpc().is_some(),
         _ => function.name().starts_with("OnRep") && reach.is_client_only(),
     };
-    let label = reach.label().filter(|_| !says_so)?;
+    // In a class that clients do not have, an OnRep runs only if something calls it.
+    let never_runs =
+        function.is_rep_notify() && reach.is_server_only() && function.callers().next().is_none();
+    let label = reach.label().filter(|_| !says_so && !never_runs)?;
+    let place = if label == "everywhere" { label.to_owned() } else { format!("on {label}") };
     // The end of the signature, leaving out a comment between it and the body.
     let signature = Span { start: root.location().span.end, end: body.span().start };
     let last_parameter =
@@ -168,7 +137,7 @@ fn hint(root: Node<'_>) -> Option<Hint> {
     Some(Hint {
         offset,
         label: label.to_owned(),
-        tooltip: format!("Runs on {label}: {}.", reasons(function)),
+        tooltip: format!("Runs {place}: {}.", context.reasons()),
     })
 }
 

@@ -81,7 +81,8 @@ impl<'a> Evidence<'a> {
         !self.chain.first().is_some_and(|caller| caller.site.rules_out(node))
     }
 
-    fn calls(&self) -> &[Caller<'a>] {
+    /// The chain, without the binding of an input handler at its start.
+    pub fn calls(&self) -> &[Caller<'a>] {
         &self.chain[..self.chain.len() - usize::from(self.starts_at_input())]
     }
 
@@ -95,7 +96,12 @@ impl<'a> Evidence<'a> {
 
     /// "called from `OnFirePressed`, an input handler".
     pub fn reason(&self) -> String {
-        let (origin, what) = (self.origin().name(), self.what_origin_is());
+        self.reason_naming(|origin| origin.name().to_owned())
+    }
+
+    /// [`Evidence::reason`], with another way to name the origin.
+    pub fn reason_naming(&self, name: impl Fn(Function<'a>) -> String) -> String {
+        let (origin, what) = (name(self.origin()), self.what_origin_is());
         match self.calls() {
             [] => format!("it is {what}"),
             [only] => format!("{} `{origin}`, {what}", only.phrase()),

@@ -31,7 +31,7 @@ impl Seed {
             .or(at_home)
             .or_else(|| construction(function))
             .or_else(|| activation(function, policy?))
-            .or_else(|| callback(function, class?, copies))
+            .or_else(|| callback(function, class?, limit, copies))
             .unwrap_or_else(|| exposure(function));
         Seed { reach: reach & Reach::exactly(limit), why, limit }
     }
@@ -101,6 +101,7 @@ fn activation(
 fn callback<'a>(
     function: Function<'a>,
     class: Class<'a>,
+    limit: Machines,
     copies: &OwnCopies<'a>,
 ) -> Option<(Reach, &'static str)> {
     let mut named =
@@ -122,7 +123,11 @@ fn callback<'a>(
     }
     let is_uncertain =
         callbacks.networked && !class.is_networked() && !copies.run_on_clients(class, function);
-    Some((if is_uncertain { Reach::UNKNOWN } else { Reach::exactly(callbacks.on) }, &callbacks.why))
+    let why = match (callbacks.on, limit == Machines::AUTHORITY | Machines::OWNER) {
+        (Machines::ALL, true) => "an engine callback in a class that other clients do not have",
+        _ => &callbacks.why,
+    };
+    Some((if is_uncertain { Reach::UNKNOWN } else { Reach::exactly(callbacks.on) }, why))
 }
 
 /// Who else, unseen, may call the function.
@@ -133,7 +138,7 @@ fn exposure(function: Function<'_>) -> (Reach, &'static str) {
     {
         (Reach::UNKNOWN, "called by the engine")
     } else if blueprints_may_call && function.has_specifier("BlueprintAuthorityOnly") {
-        (Reach::exactly(Machines::AUTHORITY), "BlueprintAuthorityOnly")
+        (Reach::exactly(Machines::AUTHORITY), "a BlueprintAuthorityOnly function")
     } else if blueprints_may_call {
         (Reach::UNKNOWN, "callable from Blueprints")
     } else {

@@ -83,6 +83,86 @@ fn context_flows_over_calls_bindings_and_overrides() {
 }
 
 #[test]
+fn the_reason_accounts_for_each_machine_and_for_those_left_out() {
+    let begin = |body: &str| format!("void ACart::BeginPlay() {{ {body} }}");
+    let every = "`BeginPlay`, an engine callback on every machine";
+    for (code, expected) in [
+        (
+            begin("if (IsLocallyControlled()) Work();"),
+            format!("owning client: called from {every}, past a test in `BeginPlay`."),
+        ),
+        (
+            begin("Roll();") + "void ACart::Roll() { Work(); }",
+            format!("everywhere: reached from {every}, through `Roll`."),
+        ),
+        (
+            begin("Work();") + "void ACart::ServerBrake_Implementation() { Work(); }",
+            format!("everywhere: called from {every}."),
+        ),
+        (
+            begin("OnBump.AddUObject(this, &ACart::Work);")
+                + "void ACart::OnRep_Speed() { OnBump.Broadcast(); }",
+            format!("clients: bound in {every}, wherever the delegate fires."),
+        ),
+        (
+            begin("if (HasAuthority()) OnBump.AddUObject(this, &ACart::Work);"),
+            "server only: reached only on the authority, from `Again` and `BeginPlay`.".to_owned(),
+        ),
+        (
+            "UCLASS() class APad : public APlayerController { ACart* Cart; void BeginPlay() override { Cart->Work(); } };".to_owned(),
+            "server and owning client: called from `APad::BeginPlay`, an engine callback in a class that other clients do not have.".to_owned(),
+        ),
+        (
+            "void ACart::ServerBrake_Implementation() { Work(); } void ACart::OnRep_Speed() { Work(); }".to_owned(),
+            "everywhere: called from `ServerBrake`, a Server RPC; called from `OnRep_Speed`, an OnRep.".to_owned(),
+        ),
+    ] {
+        assert_eq!(hover(&code, "Cart.cpp", "Work"), format!("**Runs on:** {expected}"), "{code}");
+    }
+}
+
+#[test]
+fn a_machine_is_not_named_without_a_way_for_it() {
+    let notified = |condition: &str| {
+        format!(
+            "void ACart::OnRep_Speed() {{ Work(); }}
+        void ACart::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const {{
+            DOREPLIFETIME_CONDITION(ACart, Speed, {condition}); }}"
+        )
+    };
+    let begin = |body: &str| format!("void ACart::BeginPlay() {{\n{body}\n}}");
+    for (code, expected) in [
+        (notified("COND_SimulatedOnly"), "other clients:"),
+        (notified("COND_InitialOnly"), "clients:"),
+        (begin("if (IsRunningDedicatedServer()) return; Work();"), "clients, maybe server:"),
+        (begin("if (GetNetMode() != NM_DedicatedServer) Work();"), "clients, maybe server:"),
+        (begin("#if !UE_SERVER\nWork();\n#endif"), "clients, maybe server:"),
+        (begin("if (GetNetMode() == NM_DedicatedServer) Work();"), "server only:"),
+        (
+            "UCLASS() class UDial : public UUserWidget { ACart* Cart; void Show() { Cart->Work(); } };".to_owned(),
+            "clients:",
+        ),
+        (
+            "UCLASS() class AHitch : public APawn { ACart* Cart; void BeginPlay() override { Pull(false); }
+            void Pull(bool bHard) { if (bHard) Cart->Work(); } };".to_owned(),
+            "unknown: it is reached from `Again`, but nothing shows",
+        ),
+    ] {
+        let text = hover(&code, "Cart.cpp", "Work");
+        assert!(text.starts_with(&format!("**Runs on:** {expected}")), "{code}\n{text}");
+    }
+}
+
+#[test]
+fn a_hints_tooltip_is_a_sentence_and_an_on_rep_that_never_runs_has_none() {
+    let code = "void ACart::BeginPlay() {}
+        UCLASS() class ABot : public AAIController { void OnRep_PlayerState() override {} };";
+    let found = hints(&project(&format!("{CART}{code}")), Path::new("Cart.cpp"));
+    let tooltips: Vec<_> = found.into_iter().map(|hint| hint.tooltip).collect();
+    assert_eq!(tooltips, ["Runs everywhere: it is an engine callback on every machine."]);
+}
+
+#[test]
 fn a_replicated_property_shows_its_condition_notify_and_writers() {
     let code = "void ACart::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const {
     DOREPLIFETIME_CONDITION(ACart, Speed, COND_OwnerOnly); }

@@ -67,6 +67,7 @@ fn is_deliberate(call: Node<'_>) -> bool {
     };
     usages.iter().any(|&usage| is_for_the_host(usage) || is_compared(usage))
         || call.comments_around().any(|it| it.says(&["listen server", "host"]))
+        || call.avoids_dedicated_servers()
         || is_fallback(call)
         || stands_in_for_on_rep(call)
         || is_only_tested(call)
@@ -171,6 +172,18 @@ void UChase::Think() { Follow(UGameplayStatics::GetPlayerPawn(this, 0)); }
             "void UChase::DebugJump() { Follow(UGameplayStatics::GetPlayerPawn(this, 0)); }",
         ] {
             check(&RULE, &format!("{GAME}{code}"));
+        }
+    }
+
+    #[test]
+    fn quiet_where_the_code_has_asked_whether_there_is_a_host() {
+        for (test, expected) in [
+            ("GetWorld()->GetNetMode() != NM_DedicatedServer", ""),
+            ("!IsRunningDedicatedServer()", ""),
+            ("IsRunningDedicatedServer()", "// ^ info `GetPlayerPawn`"),
+        ] {
+            let body = format!("if ({test}) Follow(UGameplayStatics::GetPlayerPawn(this, 0));");
+            check(&RULE, &format!("{GAME}void UChase::Think() {{ {body} }}\n{expected}"));
         }
     }
 
