@@ -137,6 +137,21 @@ mod tests {
     }
 
     #[test]
+    fn this_class_is_the_class_of_the_code() {
+        for body in [
+            "ThisClass* Other = Find(); Other->Shine();",
+            "Cast<ThisClass>(Owner)->Shine();",
+            "TWeakObjectPtr<ThisClass> Weak(this); Later([Weak] { Weak->Shine(); });",
+            "Next()->Shine();",
+        ] {
+            let project = project(&format!(
+                "class AGem : public AActor {{ void Shine(); ThisClass* Next(); void Use() {{ {body} }} }};"
+            ));
+            assert!(project.calls_named("Shine").all(|it| it.callee().is_some()), "{body}");
+        }
+    }
+
+    #[test]
     fn a_call_resolves_through_ranges_iterators_and_pairs() {
         for body in [
             "for (auto* Gem : TActorRange<AGem>(World)) Gem->Shine();",

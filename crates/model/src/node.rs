@@ -252,12 +252,12 @@ impl<'a> Node<'a> {
 
     /// The type as written on a variable, parameter, function or cast.
     pub fn declared_type(self) -> Type<'a> {
-        Type::new(self.data.extra.of(self.file.text()), self.file)
+        Type::at(self.data.extra.of(self.file.text()), self)
     }
 
     /// `APawn` in `Cast<APawn>(..)`.
     pub fn template_argument(self) -> Option<Type<'a>> {
-        Type::new(self.data.name.to(self.span()).of(self.file.text()), self.file).argument(0)
+        Type::at(self.data.name.to(self.span()).of(self.file.text()), self).argument(0)
     }
 
     /// Whether a declaration says `const` or `constexpr`.

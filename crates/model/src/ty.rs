@@ -1,7 +1,7 @@
 //! Types, as the source spells them.
 
 use crate::engine::ENGINE;
-use crate::{Class, File};
+use crate::{Class, File, Node};
 
 /// A type without its `const`, `*` and `&`, which the declaring [`Node`](crate::Node) reports.
 #[derive(Clone, Copy)]
@@ -9,6 +9,8 @@ pub struct Type<'a> {
     /// Starts with the type, and may run on past it.
     text: &'a str,
     file: File<'a>,
+    /// The node that spells it, which shows what `ThisClass` means.
+    node: Option<u32>,
 }
 
 /// `text` without the spaces and comments that it starts with.
@@ -46,7 +48,11 @@ pub(crate) fn type_name(text: &str) -> &str {
 
 impl<'a> Type<'a> {
     pub(crate) fn new(text: &'a str, file: File<'a>) -> Self {
-        Self { text, file }
+        Self { text, file, node: None }
+    }
+
+    pub(crate) fn at(text: &'a str, node: Node<'a>) -> Self {
+        Self { text, file: node.file, node: Some(node.id) }
     }
 
     /// `TArray` for `const TArray<FItem>&`.
@@ -94,7 +100,11 @@ impl<'a> Type<'a> {
     /// The class or struct, seen through aliases and smart pointers.
     pub fn class(self) -> Option<Class<'a>> {
         let named = |ty: Type<'a>| ty.file.class_named(ty.pointee().name());
-        named(self).or_else(|| named(self.resolved()))
+        let own = || self.file.node(self.node?).class();
+        match self.pointee().name() {
+            "ThisClass" => own(),
+            _ => named(self).or_else(|| named(self.resolved())),
+        }
     }
 
     pub fn is_a(self, ancestor: &str) -> bool {

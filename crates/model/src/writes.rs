@@ -135,11 +135,15 @@ impl<'a> Node<'a> {
         self.write_within(DEPTH)
     }
 
-    /// The writes that this node itself makes: two for a swap, else at most one.
+    /// The writes that this node itself makes: two for a swap, one for each output argument, else at most one.
     pub fn own_writes(self) -> impl Iterator<Item = Write<'a>> {
         let first = self.as_write();
         let other = |it: Write<'a>| Some(Write { node: self, place: it.value()? });
-        first.into_iter().chain(first.filter(|_| self.is_swap()).and_then(other))
+        let filler = first.and_then(|_| self.callee());
+        let outputs = filler.into_iter().flat_map(move |it| self.output_arguments(it, DEPTH));
+        let more = outputs.filter(move |&it| first.is_some_and(|first| first.place != it));
+        let swapped = first.filter(|_| self.is_swap()).and_then(other);
+        first.into_iter().chain(swapped).chain(more.map(move |place| Write { node: self, place }))
     }
 
     pub(crate) fn is_swap(self) -> bool {
@@ -170,7 +174,7 @@ impl<'a> Node<'a> {
                 Some(callee) => self
                     .object()
                     .filter(|_| callee.changes_own_struct(depth))
-                    .or_else(|| self.output_argument(callee, depth))?,
+                    .or_else(|| self.output_arguments(callee, depth).next())?,
                 None => self.object().filter(|&it| {
                     ENGINE.mutators.contains(self.name()) || self.is_unseen_mutator_of(it)
                 })?,
@@ -192,10 +196,10 @@ impl<'a> Node<'a> {
             && object.property().is_some_and(|it| it.is_replicated() && is_unseen(it.ty()))
     }
 
-    /// The first member, or reference, that this call passes by reference for `callee` to change.
-    fn output_argument(self, callee: Function<'a>, depth: u32) -> Option<Node<'a>> {
-        let deeper = depth.checked_sub(1)?;
-        let is_changed = |parameter: Node<'a>| {
+    /// The members, and references, that this call passes by reference for `callee` to change.
+    fn output_arguments(self, callee: Function<'a>, depth: u32) -> impl Iterator<Item = Node<'a>> {
+        let is_changed = move |parameter: Node<'a>| {
+            let Some(deeper) = depth.checked_sub(1) else { return false };
             parameter.uses().any(|mention| {
                 let mut holders = mention.ancestors().take_while(|it| !it.kind().is_statement());
                 holders.any(|holder| {
@@ -206,14 +210,14 @@ impl<'a> Node<'a> {
                 })
             })
         };
-        let is_output = |&(argument, parameter): &(Node<'a>, Node<'a>)| {
+        let is_output = move |&(argument, parameter): &(Node<'a>, Node<'a>)| {
             parameter.is_reference()
                 && !parameter.is_const()
                 && (argument.property().is_some()
                     || argument.local().is_some_and(Node::is_reference))
                 && is_changed(parameter)
         };
-        Some(self.arguments().zip(callee.parameters()).find(is_output)?.0)
+        self.arguments().zip(callee.parameters()).filter(is_output).map(|(argument, _)| argument)
     }
 
     /// The writes at or beneath this node.
