@@ -3,6 +3,7 @@
 
 mod checks;
 mod influence;
+mod parts;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +12,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 
 pub use self::checks::Check;
+use self::parts::{Part, PartCheck, strictest_for};
 use crate::writes::ASSIGNING_MACRO;
 use crate::{Function, Kind, Node, Property, Role, Rpc, Step, Write};
 
@@ -89,7 +91,7 @@ impl<'a> Function<'a> {
     pub fn flows(self) -> Vec<Flow<'a>> {
         let follow = |(position, parameter)| {
             let validated = self.validator().and_then(|it| checks::in_validator(it, position));
-            Tracer::follow(parameter, validated)
+            Tracer::follow(parameter, validated.unwrap_or_default())
         };
         self.parameters().enumerate().flat_map(follow).collect()
     }
@@ -103,10 +105,18 @@ struct Trail<'a> {
     calls: Vec<Node<'a>>,
     /// The variables that have held the value.
     holders: Vec<Node<'a>>,
-    check: Option<Check<'a>>,
+    /// What of the parameter each of them held.
+    held: Vec<Part<'a>>,
+    /// What of the parameter the value is now.
+    part: Part<'a>,
+    checks: Vec<PartCheck<'a>>,
 }
 
 impl<'a> Trail<'a> {
+    fn check(&self) -> Option<Check<'a>> {
+        strictest_for(&self.part, &self.checks)
+    }
+
     fn then(&self, hop: Hop<'a>) -> Self {
         let mut next = self.clone();
         next.hops.push(hop);
@@ -118,24 +128,30 @@ impl<'a> Trail<'a> {
             }
             Hop::Return { .. } => _ = next.calls.pop(),
         }
+        next.held.resize(next.holders.len(), self.part.clone());
         next
     }
 }
+
+/// An expression, its calling site, the field that it carries, and whether its check is partial.
+type State<'a> = (Node<'a>, Option<Node<'a>>, &'a str, Option<bool>);
 
 struct Tracer<'a> {
     parameter: Node<'a>,
     /// Expressions that hold the value and have not been followed outwards yet.
     pending: VecDeque<(Node<'a>, Trail<'a>)>,
-    /// An expression is followed once for each calling site and strictness, so recursion ends.
-    seen: FxHashSet<(Node<'a>, Option<Node<'a>>, Option<bool>)>,
+    /// An expression is followed once in each state, so recursion ends.
+    seen: FxHashSet<State<'a>>,
     flows: Vec<Flow<'a>>,
 }
 
 impl<'a> Tracer<'a> {
-    fn follow(parameter: Node<'a>, check: Option<Check<'a>>) -> Vec<Flow<'a>> {
+    fn follow(parameter: Node<'a>, checks: Vec<PartCheck<'a>>) -> Vec<Flow<'a>> {
         let (pending, seen, flows) = Default::default();
         let mut tracer = Tracer { parameter, pending, seen, flows };
-        let trail = Trail { hops: Vec::new(), calls: Vec::new(), holders: vec![parameter], check };
+        let (hops, calls, part) = Default::default();
+        let (holders, held) = (vec![parameter], vec![Part::default()]);
+        let trail = Trail { hops, calls, holders, held, part, checks };
         tracer.hold(parameter, parameter, &trail);
         while let Some((value, trail)) = tracer.pending.pop_front() {
             tracer.climb(value, trail);
@@ -144,7 +160,8 @@ impl<'a> Tracer<'a> {
     }
 
     fn queue(&mut self, value: Node<'a>, trail: Trail<'a>) {
-        let key = (value, trail.calls.last().copied(), trail.check.map(|check| check.is_partial));
+        let strictness = trail.check().map(|check| check.is_partial);
+        let key = (value, trail.calls.last().copied(), trail.part.field(), strictness);
         if trail.hops.len() <= MOST_HOPS && self.seen.insert(key) {
             self.pending.push_back((value, trail));
         }
@@ -158,21 +175,27 @@ impl<'a> Tracer<'a> {
                 && !is_overwritten(variable, site, mention)
                 && !is_other_field(site, mention)
             {
-                let check = checks::strictest(trail.check, checks::before(mention, &trail.holders));
-                self.queue(mention, Trail { check, ..trail.clone() });
+                let mut next = trail.clone();
+                let passed = checks::before(mention, &trail.holders).into_iter();
+                next.checks
+                    .extend(passed.map(|it| PartCheck::among(it, &trail.holders, &trail.held)));
+                self.queue(mention, next);
             }
         }
     }
 
     fn reach(&mut self, value: Node<'a>, sink: Sink<'a>, trail: &Trail<'a>) {
-        let (parameter, hops, check) = (self.parameter, trail.hops.clone(), trail.check);
+        let (parameter, hops, check) = (self.parameter, trail.hops.clone(), trail.check());
         self.flows.push(Flow { parameter, hops, value, sink, check });
     }
 
     /// Goes outwards through the expressions that keep the value, to whatever takes it.
     fn climb(&mut self, mut value: Node<'a>, mut trail: Trail<'a>) {
         while let Some(parent) = value.parent().filter(|&parent| keeps_value(parent, value)) {
-            trail.check = checks::strictest(trail.check, checks::clamp(parent, value));
+            trail
+                .checks
+                .extend(checks::clamp(parent, value).map(|it| PartCheck::of(it, &trail.part)));
+            trail.part.enter(parent);
             value = parent;
         }
         let Some(parent) = value.parent() else { return };
@@ -204,7 +227,11 @@ impl<'a> Tracer<'a> {
     fn write(&mut self, value: Node<'a>, site: Node<'a>, trail: &Trail<'a>) {
         let Some(write) = site.as_write() else { return };
         if let Some(variable) = local_behind(write) {
-            self.store_in(variable, site, trail);
+            let mut trail = trail.clone();
+            if write.place.local().is_none() || site.name() != "=" {
+                trail.part.mix();
+            }
+            self.store_in(variable, site, &trail);
         } else {
             self.reach(value, Sink::Write(write), trail);
         }
@@ -257,7 +284,10 @@ fn is_conversion(call: Node<'_>) -> bool {
 fn stores_argument(call: Node<'_>, argument: Node<'_>) -> bool {
     let verbs = ["Add", "Append", "Emplace", "Insert", "Push", "Set"];
     let stored = if call.name() == "Insert" { call.argument(0) } else { call.arguments().last() };
-    verbs.iter().any(|verb| call.name().starts_with(verb)) && stored == Some(argument)
+    let fills_argument = || call.as_write().is_some_and(|it| it.place.role() == Role::Argument);
+    verbs.iter().any(|verb| call.name().starts_with(verb))
+        && stored == Some(argument)
+        && !fills_argument()
         || call.name() == ASSIGNING_MACRO && call.argument(2) == Some(argument)
 }
 

@@ -1,5 +1,6 @@
 //! Tells a test or clamp that limits a value from one that only mentions it.
 
+use super::parts::{Part, PartCheck};
 use crate::{Function, Kind, Node, Role, has_word};
 
 /// How many locals a test is followed through.
@@ -11,10 +12,6 @@ pub struct Check<'a> {
     pub node: Node<'a>,
     /// It rules out some values and leaves the size open, as `> 0` and `IsFinite` do.
     pub is_partial: bool,
-}
-
-pub(super) fn strictest<'a>(a: Option<Check<'a>>, b: Option<Check<'a>>) -> Option<Check<'a>> {
-    a.into_iter().chain(b).min_by_key(|check| check.is_partial)
 }
 
 /// The clamp that `expression` puts on its operand `value`.
@@ -35,39 +32,40 @@ pub(super) fn clamp<'a>(expression: Node<'a>, value: Node<'a>) -> Option<Check<'
     is_clamp.then_some(Check { node: expression, is_partial: name == "Max" || is_sum })
 }
 
-/// The strictest check that an RPC's validator makes of the parameter at `position`.
-pub(super) fn in_validator(validator: Function<'_>, position: usize) -> Option<Check<'_>> {
+/// The checks that an RPC's validator makes of the parameter at `position`.
+pub(super) fn in_validator(validator: Function<'_>, position: usize) -> Option<Vec<PartCheck<'_>>> {
     let parameter = [validator.parameters().nth(position)?];
     let tests = validator.nodes().filter_map(|node| match node.kind() {
         Kind::Return => node.value(),
         Kind::Call if node.name() == "RPC_VALIDATE" => node.argument(0),
         _ => node.child(Role::Condition),
     });
-    tests.map(|test| either_way(test, &parameter)).fold(None, strictest)
+    let checks = tests.flat_map(|test| either_way(test, &parameter));
+    Some(checks.map(|it| PartCheck::among(it, &parameter, &[Part::default()])).collect())
 }
 
-/// The strictest check that a value held in `holders` has passed, in this function, by `mention`.
-pub(super) fn before<'a>(mention: Node<'a>, holders: &[Node<'a>]) -> Option<Check<'a>> {
+/// The checks that a value held in `holders` has passed, in this function, by `mention`.
+pub(super) fn before<'a>(mention: Node<'a>, holders: &[Node<'a>]) -> Vec<Check<'a>> {
     let conditions = mention.conditions().into_iter();
-    let dominating = conditions.map(|it| judge(it.test, it.holds, holders, DEPTH));
+    let dominating = conditions.flat_map(|it| judge(it.test, it.holds, holders, DEPTH));
     let earlier = mention.root().descendants().take_while(|&node| node != mention);
-    let corrections = earlier.map(|node| match node.kind() {
+    let corrections = earlier.flat_map(|node| match node.kind() {
         Kind::If if node.precedes(mention) && corrects_or_leaves(node, holders) => {
-            either_way(node.child(Role::Condition)?, holders)
+            left_alone_by(node, holders)
         }
         Kind::Switch
             if node.contains(mention)
                 || node.precedes(mention) && returns_or_corrects(node, holders) =>
         {
-            let subject = node.child(Role::Condition)?;
-            involves(subject, holders).then_some(Check { node: subject, is_partial: false })
+            let subject = node.child(Role::Condition).filter(|&it| involves(it, holders));
+            Vec::from_iter(subject.map(|node| Check { node, is_partial: false }))
         }
         Kind::Call if node.precedes(mention) && sanitises(node, holders) => {
-            Some(Check { node, is_partial: false })
+            vec![Check { node, is_partial: false }]
         }
-        _ => None,
+        _ => Vec::new(),
     });
-    dominating.chain(corrections).fold(None, strictest)
+    dominating.chain(corrections).collect()
 }
 
 /// `if (Count > Most) Count = Most;`, or a branch that may return from deeper inside.
@@ -75,6 +73,20 @@ fn corrects_or_leaves<'a>(branch: Node<'a>, holders: &[Node<'a>]) -> bool {
     let always_leaves = branch.children().any(Node::always_exits);
     // In a loop it is a search for a reason to refuse, which dominates nothing.
     (!always_leaves || branch.enclosing_loop().is_some()) && returns_or_corrects(branch, holders)
+}
+
+/// What is known of the values that such a branch lets through as they are.
+fn left_alone_by<'a>(branch: Node<'a>, holders: &[Node<'a>]) -> Vec<Check<'a>> {
+    let Some(test) = branch.child(Role::Condition) else { return Vec::new() };
+    let acts = |role| branch.child(role).is_some_and(|arm| returns_or_corrects(arm, holders));
+    let (when_true, when_false) = (acts(Role::Then), acts(Role::Else));
+    if when_true == when_false {
+        return either_way(test, holders);
+    }
+    // `if (Known.Id == Id) return;` in a search takes only a few values out.
+    let taken = judge(test, when_true, holders, DEPTH).into_iter();
+    let left = judge(test, when_false, holders, DEPTH).into_iter();
+    left.chain(taken.map(|it| Check { is_partial: true, ..it })).collect()
 }
 
 fn returns_or_corrects<'a>(statement: Node<'a>, holders: &[Node<'a>]) -> bool {
@@ -102,46 +114,78 @@ fn involves<'a>(expression: Node<'a>, holders: &[Node<'a>]) -> bool {
     locals.any(|local| holders.contains(&local))
 }
 
-fn either_way<'a>(test: Node<'a>, holders: &[Node<'a>]) -> Option<Check<'a>> {
-    strictest(judge(test, true, holders, DEPTH), judge(test, false, holders, DEPTH))
+fn either_way<'a>(test: Node<'a>, holders: &[Node<'a>]) -> Vec<Check<'a>> {
+    [true, false].into_iter().flat_map(|holds| judge(test, holds, holders, DEPTH)).collect()
 }
 
 /// What it says about the value that `test` gave `holds`.
-fn judge<'a>(test: Node<'a>, holds: bool, holders: &[Node<'a>], depth: u32) -> Option<Check<'a>> {
+fn judge<'a>(test: Node<'a>, holds: bool, holders: &[Node<'a>], depth: u32) -> Vec<Check<'a>> {
     let crate::Condition { test, holds } = test.as_condition(holds);
-    let inner = |node: Node<'a>| judge(node, holds, holders, depth.checked_sub(1)?);
-    let check = |is_partial| involves(test, holders).then_some(Check { node: test, is_partial });
+    let deeper = |node: Option<Node<'a>>, holds: bool| {
+        let next = node.zip(depth.checked_sub(1));
+        next.map_or(Vec::new(), |(node, depth)| judge(node, holds, holders, depth))
+    };
     match (test.kind(), test.name()) {
         (Kind::Binary, "&&" | "||") => {
-            test.children().map(|side| judge(side, holds, holders, depth)).fold(None, strictest)
+            test.children().flat_map(|side| judge(side, holds, holders, depth)).collect()
         }
-        (Kind::Variable, _) => inner(test.initializer()?),
+        (Kind::Variable, _) => deeper(test.initializer(), holds),
         (Kind::Name, _) => {
-            let local = test.local().filter(|local| !holders.contains(local))?;
-            let sources = local.sources().filter(|source| source.precedes(test));
+            let local = test.local().filter(|local| !holders.contains(local));
+            let sources = local.into_iter().flat_map(Node::sources).filter(|it| it.precedes(test));
             // `if (Count > Most) bIsLegal = false;`
-            let choice = |source: Node<'a>| {
-                let (is_taken, deeper) = (source.as_bool()? == holds, depth.checked_sub(1)?);
+            let choices = |source: Node<'a>| {
+                let is_taken = source.as_bool().map(|value| value == holds);
                 let arms = source.arms_apart_from(test);
-                arms.map(|(choice, arm)| judge(choice, arm == is_taken, holders, deeper))
-                    .fold(None, strictest)
+                arms.filter_map(move |(choice, arm)| Some((choice, arm == is_taken?)))
             };
-            sources.flat_map(|it| [inner(it), choice(it)]).fold(None, strictest)
+            let tests = sources.flat_map(|it| std::iter::once((it, holds)).chain(choices(it)));
+            tests.flat_map(|(test, holds)| deeper(Some(test), holds)).collect()
         }
+        (Kind::Call, "IsValid" | "Cast" | "Get") => {
+            deeper(test.argument(0).or(test.object()), holds)
+        }
+        _ => {
+            let grade = leaves_size_open(test, holds, holders).filter(|_| involves(test, holders));
+            Vec::from_iter(grade.map(|is_partial| Check { node: test, is_partial }))
+        }
+    }
+}
+
+/// Whether a simple test of the value is only a partial check. `None` if it is no check at all.
+fn leaves_size_open<'a>(test: Node<'a>, holds: bool, holders: &[Node<'a>]) -> Option<bool> {
+    match (test.kind(), test.name()) {
         // Differing from another variable is a test for change, which every new value passes.
         (Kind::Binary, operator @ ("==" | "!=")) if holds == (operator == "!=") => {
             let is_constant = |side: Node<'_>| side.is_literal() || !side.qualifier().is_empty();
-            check(true).filter(|_| test.children().any(is_constant))
+            test.children().any(is_constant).then_some(true)
         }
         (Kind::Call, "Equals" | "IsNearlyEqual") if !holds => None,
-        (Kind::Binary, _) => check(test.children().any(|side| side.as_number() == Some(0.0))),
-        (Kind::Call, "IsValid" | "Cast" | "Get") => inner(test.argument(0).or(test.object())?),
+        (Kind::Binary, _) => Some(
+            test.children().any(|side| side.as_number() == Some(0.0))
+                || is_lower_bound(test, holds, holders),
+        ),
         (Kind::Call, "GetActor" | "GetComponent" | "FindComponentByClass") => None,
-        (Kind::Call, "IsFinite" | "IsNaN" | "IsA" | "ActorHasTag") => check(true),
+        (Kind::Call, "IsFinite" | "IsNaN" | "IsA" | "ActorHasTag") => Some(true),
+        // Not being on a list, as in a test for duplicates, leaves every other value.
+        (Kind::Call, "Contains" | "ContainsByPredicate" | "StartsWith" | "EndsWith") => {
+            Some(!holds)
+        }
         // A question put to the value itself, such as `Target->IsAlive()`.
         (Kind::Call | Kind::Member, _) if test.argument(0).is_none() => {
-            check(test.object().is_some_and(|object| names_any(object, holders)))
+            Some(test.object().is_some_and(|object| names_any(object, holders)))
         }
-        _ => check(false),
+        _ => Some(false),
     }
+}
+
+/// Whether this result of a comparison says only that the value itself is large enough.
+fn is_lower_bound<'a>(test: Node<'a>, holds: bool, holders: &[Node<'a>]) -> bool {
+    let Some((left, right)) = test.operands() else { return false };
+    let (larger, smaller) = match (test.name(), holds) {
+        (">" | ">=", true) | ("<" | "<=", false) => (left, right),
+        ("<" | "<=", true) | (">" | ">=", false) => (right, left),
+        _ => return false,
+    };
+    larger.local().is_some_and(|it| holders.contains(&it)) && !involves(smaller, holders)
 }

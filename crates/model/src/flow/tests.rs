@@ -83,3 +83,69 @@ fn an_interface_call_takes_its_object_first() {
     assert_eq!(flows("Execute_Stow(this, Amount, 0);", event).len(), 1);
     assert_eq!(flows("Execute_Stow(this, 0, Amount);", event).len(), 0);
 }
+
+#[test]
+fn a_test_that_takes_out_only_some_values_is_partial() {
+    for (body, expected) in [
+        ("if (Seen.Contains(Amount)) return; Load = Amount;", "Load partly"),
+        ("if (!Allowed.Contains(Amount)) return; Load = Amount;", "Load checked"),
+        ("for (int32 Old : Seen) { if (Old == Amount) return; } Load = Amount;", "Load partly"),
+        ("for (int32 Cap : Caps) { if (Amount > Cap) return; } Load = Amount;", "Load checked"),
+        ("if (Amount >= Cargo.Num()) Load = Amount;", "Load partly"),
+        ("if (Least > Amount) return; Load = Amount;", "Load partly"),
+        ("if (Amount < 1) Amount = 1; Load = Amount;", "Load partly"),
+        ("if (Amount < 1 || Amount > 9) return; Load = Amount;", "Load checked"),
+        ("if (Amount <= 9) Creak(); else Amount = 9; Load = Amount;", "Load checked"),
+    ] {
+        assert_eq!(flows(body, ""), [expected], "{body}");
+    }
+}
+
+#[test]
+fn a_flag_does_not_flow_into_an_output_argument() {
+    let helper = "void AddUp(int32& Sum, bool bRound) { Sum = 2; }";
+    assert_eq!(flows("AddUp(Load, Amount);", helper), [""; 0]);
+}
+
+/// Whether the one flow of an `FOrder` into replicated state is checked: `Some(true)` for only in part.
+fn order_check(body: &str, validator: &str) -> Option<bool> {
+    let project = project(&format!(
+        "USTRUCT() struct FOrder {{ UPROPERTY() int32 Shelf; UPROPERTY() int32 Count; }};
+        UCLASS() class AShop : public AActor {{
+            UPROPERTY(Replicated) int32 Stock;
+            UPROPERTY(Replicated) FOrder Last;
+            UPROPERTY(Replicated) FVector Spot;
+            UFUNCTION(Server, Reliable) void ServerBuy(FOrder Order, FVector At);
+            bool ServerBuy_Validate(FOrder Sent, FVector At) {{ return {validator}; }}
+            void ServerBuy_Implementation(FOrder Order, FVector At) {{ {body} }}
+            void Take(const FOrder& Given) {{ Stock = Given.Count; }}
+        }};"
+    ));
+    let mut found = project.class("AShop").unwrap().function("ServerBuy").unwrap().flows();
+    found.retain(|it| it.replicated().is_some());
+    assert_eq!(found.len(), 1, "{body}");
+    found[0].check.map(|it| it.is_partial)
+}
+
+#[test]
+fn a_test_of_one_field_says_nothing_of_another() {
+    let (unchecked, partly, checked) = (None, Some(true), Some(false));
+    for (body, expected) in [
+        ("if (Order.Shelf > 9) return; Stock = Order.Count;", unchecked),
+        ("if (Order.Shelf > 9) return; Take(Order);", unchecked),
+        ("FOrder Copy = Order; if (Copy.Shelf > 9) return; Stock = Copy.Count;", unchecked),
+        ("if (Order.Shelf > 9) return; Last = Order;", partly),
+        ("if (Order.Count > 9) return; Take(Order);", checked),
+        ("if (Order.Shelf > 9 || Order.Count > 9) return; Last = Order;", checked),
+        ("if (!IsLegal(Order)) return; Take(Order);", checked),
+        ("int32 Count = Order.Count; if (Order.Count > 9) return; Stock = Count;", checked),
+        ("FOrder New; New.Shelf = Order.Count; if (New.Shelf > 9) return; Last = New;", checked),
+        ("if (Order.Count > 9) return; Stock = Order.GetCount();", checked),
+        ("if (At.Z > 9) return; Spot = At;", checked),
+        ("if (At.Z > 9) return; Stock = At.X;", checked),
+    ] {
+        assert_eq!(order_check(body, "true"), expected, "{body}");
+    }
+    assert_eq!(order_check("Take(Order);", "Sent.Shelf < 9"), unchecked);
+    assert_eq!(order_check("Take(Order);", "Sent.Shelf < 9 && Sent.Count < 9"), checked);
+}

@@ -205,6 +205,8 @@ void ABow::ServerHit_Implementation(AActor* Victim, float Force, FHitResult Hit)
         check(&RULE, &hit("// ^ warning `Victim`", cast));
         let from_hit = "UGameplayStatics::ApplyDamage(Hit.GetActor(), 9, nullptr, this, nullptr);";
         check(&RULE, &hit("// ^ warning `Hit`", from_hit));
+        let once = "if (!Struck.Contains(Victim)) Victim->TakeDamage(9, {}, nullptr, this);";
+        check(&RULE, &hit("// ^ warning `Victim`", once));
     }
 
     #[test]
