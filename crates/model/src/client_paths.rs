@@ -113,9 +113,14 @@ fn is_deliberate(caller: Caller<'_>) -> bool {
     from.is_replay()
         || site.gate() != Reach::EVERYWHERE
         || from.is_predicted()
-        || is_server_matter(site)
-        || changes_by_zero(site)
-        || is_late_set_up(site)
+        || caller.leaves_play_alone()
+}
+
+impl Caller<'_> {
+    /// Whether a client that gets to this call only sets something up, or changes nothing of the server's.
+    pub fn leaves_play_alone(self) -> bool {
+        is_server_matter(self.site) || changes_by_zero(self.site) || is_late_set_up(self.site)
+    }
 }
 
 /// `if (!State) { State = Find(); ... }` is set-up that waits for its object to arrive.

@@ -13,7 +13,7 @@ enum Slot {
 
 impl<'a> Function<'a> {
     /// Whether each override on the way can be the one that runs, when `sites` lead here, the nearest first.
-    pub(crate) fn can_be_dispatched_by(self, sites: &[Node<'a>]) -> bool {
+    pub fn can_be_dispatched_by(self, sites: &[Node<'a>]) -> bool {
         let targets = std::iter::once(Some(self)).chain(sites.iter().map(|site| site.function()));
         targets.zip(sites).enumerate().all(|(at, (target, site))| {
             let overrider = target.filter(|&it| site.callee().is_some_and(|named| named != it));

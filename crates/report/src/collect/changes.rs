@@ -4,7 +4,7 @@
 //! report must list the guarded ones too: they are how most fast arrays change. It also
 //! counts an attribute's setters, and dirty marks.
 
-use uelint_model::{Function, Kind, Node, Property, Reach, Write};
+use uelint_model::{Function, Kind, Machines, Node, Property, Reach, Write};
 
 /// How many of a struct's own methods a change is followed through.
 const METHOD_DEPTH: u32 = 3;
@@ -15,7 +15,7 @@ const FAST_ARRAY_MARKS: &[&str] = &["MarkItemDirty", "MarkArrayDirty"];
 pub struct Change<'a> {
     pub node: Node<'a>,
     pub property: Property<'a>,
-    /// What the guards inside the struct's method let through.
+    /// What the guards inside the called method let through.
     pub inner_gate: Reach,
 }
 
@@ -25,8 +25,17 @@ impl<'a> Change<'a> {
         Self::by_write(node).or_else(by_call).or_else(|| Self::whole(node, marked_by(node)?))
     }
 
+    /// [`Change::at`], and the rest of a call that changes several of its arguments.
+    pub fn all_at(node: Node<'a>) -> impl Iterator<Item = Self> {
+        let more = node.own_writes().skip(1).filter_map(Write::replicated);
+        Self::at(node).into_iter().chain(more.filter_map(move |(it, _)| Self::whole(node, it)))
+    }
+
     fn whole(node: Node<'a>, property: Property<'a>) -> Option<Self> {
-        property.is_replicated().then_some(Self { node, property, inner_gate: Reach::EVERYWHERE })
+        // The engine tests authority inside this one.
+        let on =
+            if node.name() == "ApplyModToAttribute" { Machines::AUTHORITY } else { Machines::ALL };
+        property.is_replicated().then_some(Self { node, property, inner_gate: Reach::exactly(on) })
     }
 
     fn by_write(node: Node<'a>) -> Option<Self> {
@@ -60,7 +69,7 @@ impl<'a> Change<'a> {
         }
         nodes.sort();
         nodes.dedup();
-        let changes = nodes.into_iter().filter_map(Self::at).filter(|it| it.property == property);
+        let changes = nodes.into_iter().flat_map(Self::all_at).filter(|it| it.property == property);
         let (marks, mut changes): (Vec<_>, Vec<_>) =
             changes.partition(|change| marked_by(change.node).is_some());
         // A mark stands in for a write only where the write itself could not be followed.

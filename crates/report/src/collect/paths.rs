@@ -23,13 +23,16 @@ impl<'a> Collector<'a> {
 
     /// The replicated writes that the server runs because of the call, nearest first.
     fn triggered(&self, rpc: Function<'a>) -> Vec<InputPath> {
-        let mut seen: HashSet<_> = with_overriders(rpc).collect();
+        // Another call of the same function may pass other flags.
+        let mut seen = HashSet::new();
+        // Each function has the steps to it, and their sites with the nearest first.
         let mut pending: VecDeque<_> =
-            with_overriders(rpc).map(|body| (body, Vec::new())).collect();
+            with_overriders(rpc).map(|body| (body, Vec::new(), Vec::new())).collect();
         let mut paths = Vec::new();
-        while let Some((function, calls)) = pending.pop_front() {
-            let changes = function.nodes().filter_map(Change::at);
-            let changes = changes.filter(|change| includes_server(change.runs_on()));
+        while let Some((function, calls, sites)) = pending.pop_front() {
+            let is_open = |node| !sites.first().is_some_and(|it: &Node<'_>| it.rules_out(node));
+            let changes = function.nodes().flat_map(Change::all_at);
+            let changes = changes.filter(|it| includes_server(it.runs_on()) && is_open(it.node));
             paths.extend(changes.map(|change| InputPath {
                 parameter: None,
                 steps: calls.clone(),
@@ -40,9 +43,13 @@ impl<'a> Collector<'a> {
             }));
             for site in function.nodes().filter(|_| calls.len() < CALL_DEPTH) {
                 for (next, label) in self.set_off_by(site) {
-                    if includes_server(site.runs_on()) && seen.insert(next) {
+                    let way = [&[site], &sites[..]].concat();
+                    let is_taken = includes_server(site.runs_on())
+                        && is_open(site)
+                        && next.can_be_dispatched_by(&way);
+                    if is_taken && seen.insert((next, site)) {
                         let step = self.places.step(label, &site.location());
-                        pending.push_back((next, [&calls[..], &[step]].concat()));
+                        pending.push_back((next, [&calls[..], &[step]].concat(), way));
                     }
                 }
             }
@@ -59,8 +66,7 @@ impl<'a> Collector<'a> {
             // A multicast runs on the server too, and a Client RPC leaves it.
             Some(_) if site.rpc() == Some(Rpc::Client) => Vec::new(),
             Some(callee) if site.kind() == Kind::Call => {
-                let overriders = callee.overriders().filter(|_| site.qualifier().is_empty());
-                [callee].into_iter().chain(overriders).map(|it| labelled("", it)).collect()
+                site.dispatch(callee).map(|it| labelled("", it)).collect()
             }
             Some(callee) if is_on_timer(callee, site) => {
                 with_overriders(callee).map(|it| labelled("a timer, then ", it)).collect()

@@ -18,7 +18,9 @@ impl Collector<'_> {
 
     fn property(&self, property: uelint_model::Property<'_>, paths: &[&InputPath]) -> Property {
         let name = property.qualified_name();
-        let changes = Change::all_of(property);
+        let mut changes = Change::all_of(property);
+        // A constructor sets the same default on every machine.
+        changes.retain(|it| it.node.function().is_some_and(|it| !it.is_constructor()));
         let mut writers: Vec<_> =
             changes.iter().filter_map(|&change| self.writer(change)).collect();
         writers.dedup_by(|a, b| a.function == b.function && a.runs_on == b.runs_on);
@@ -43,10 +45,9 @@ impl Collector<'_> {
         }
     }
 
-    /// Nothing for a constructor, which sets the same default on every machine.
     fn writer(&self, change: Change<'_>) -> Option<Writer> {
         let write = change.node;
-        let function = write.function().filter(|function| !function.is_constructor())?;
+        let function = write.function()?;
         let runs_on = machines(change.runs_on());
         let evidence = |machines| write.evidence(machines).map(|evidence| evidence.reason());
         let is_guarded = write.is_guarded() || change.inner_gate.is_server_only();
@@ -54,10 +55,13 @@ impl Collector<'_> {
             Machines::Server if is_guarded => Some("behind an authority test".to_owned()),
             Machines::Server => evidence(On::AUTHORITY),
             Machines::Clients | Machines::Both => evidence(On::CLIENTS),
-            Machines::Unknown if function.is_blueprint_callable() => {
-                Some("a Blueprint can call it".to_owned())
+            Machines::Unknown => {
+                let unseen = function.is_blueprint_callable().then_some("a Blueprint can call it");
+                match (evidence(On::SERVER), unseen) {
+                    (Some(seen), Some(unseen)) => Some(format!("{seen}; {unseen} too")),
+                    (seen, unseen) => seen.or(unseen.map(str::to_owned)),
+                }
             }
-            Machines::Unknown => None,
         };
         let place = self.places.of(&write.location());
         Some(Writer { function: function.qualified_name(), place, runs_on, why })
@@ -92,11 +96,15 @@ fn source(control: Option<Control>, changes: &[Change<'_>]) -> Source {
 /// Whether a client makes this change of its own accord: not to set up or tear down its copy, and
 /// not to repeat what the server did.
 fn is_ahead_of_server(change: &Change<'_>) -> bool {
-    let follows_server =
-        |it: Function<'_>| it.runs_at_start() || it.is_teardown() || it.is_replay();
+    let follows_server = |it: Function<'_>| {
+        it.runs_at_start()
+            || it.is_teardown()
+            || it.is_replay()
+            || matches!(it.name(), "PreAttributeChange" | "PostAttributeChange")
+    };
     let is_excused = |caller: Caller<'_>| {
-        caller.link != Link::Input && follows_server(caller.function)
-            || caller.site.waits_for_server_state()
+        caller.link != Link::Input
+            && (follows_server(caller.function) || caller.leaves_play_alone())
     };
     let clients = change.runs_on().known & On::CLIENTS;
     let function = change.node.function().filter(|&function| !follows_server(function));
