@@ -176,7 +176,12 @@ impl<'a> Tracer<'a> {
                 && !is_other_field(site, mention)
             {
                 let mut next = trail.clone();
-                let passed = checks::before(mention, &trail.holders).into_iter();
+                let is_new = |it: &Check<'a>| {
+                    trail.checks.iter().all(|old| {
+                        (old.check.node, old.check.is_partial) != (it.node, it.is_partial)
+                    })
+                };
+                let passed = checks::before(mention, &trail.holders).into_iter().filter(is_new);
                 next.checks
                     .extend(passed.map(|it| PartCheck::among(it, &trail.holders, &trail.held)));
                 self.queue(mention, next);
@@ -284,10 +289,12 @@ fn is_conversion(call: Node<'_>) -> bool {
 fn stores_argument(call: Node<'_>, argument: Node<'_>) -> bool {
     let verbs = ["Add", "Append", "Emplace", "Insert", "Push", "Set"];
     let stored = if call.name() == "Insert" { call.argument(0) } else { call.arguments().last() };
-    let fills_argument = || call.as_write().is_some_and(|it| it.place.role() == Role::Argument);
-    verbs.iter().any(|verb| call.name().starts_with(verb))
-        && stored == Some(argument)
-        && !fills_argument()
+    // A helper's flag is not what it puts into its output argument.
+    let is_flag = || {
+        argument.ty().is_some_and(|it| it.name() == "bool")
+            && call.as_write().is_some_and(|it| it.place.role() == Role::Argument)
+    };
+    verbs.iter().any(|verb| call.name().starts_with(verb)) && stored == Some(argument) && !is_flag()
         || call.name() == ASSIGNING_MACRO && call.argument(2) == Some(argument)
 }
 

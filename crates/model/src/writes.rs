@@ -207,6 +207,7 @@ impl<'a> Node<'a> {
                         .write_within(deeper)
                         .is_some_and(|write| write.variable() == mention && write.is_sent())
                         && !holder.is_guarded()
+                        && !self.rules_out(holder)
                 })
             })
         };

@@ -1,7 +1,7 @@
 //! Tells a test or clamp that limits a value from one that only mentions it.
 
 use super::parts::{Part, PartCheck};
-use crate::{Function, Kind, Node, Role, has_word};
+use crate::{Function, Kind, Node, Role, Write, has_word};
 
 /// How many locals a test is followed through.
 const DEPTH: u32 = 3;
@@ -18,6 +18,7 @@ pub struct Check<'a> {
 pub(super) fn clamp<'a>(expression: Node<'a>, value: Node<'a>) -> Option<Check<'a>> {
     let name = expression.name();
     let is_clamp = match expression.kind() {
+        Kind::Binary if name == "&" => expression.children().any(Node::is_literal),
         Kind::Binary => name == "%" && value.role() == Role::Left,
         Kind::Call => {
             matches!(name, "Min" | "Max" | "FilterByPredicate")
@@ -63,6 +64,9 @@ pub(super) fn before<'a>(mention: Node<'a>, holders: &[Node<'a>]) -> Vec<Check<'
         Kind::Call if node.precedes(mention) && sanitises(node, holders) => {
             vec![Check { node, is_partial: false }]
         }
+        Kind::Assign if node.always_precedes(mention) && resets_field(node, holders) => {
+            vec![Check { node, is_partial: false }]
+        }
         _ => Vec::new(),
     });
     dominating.chain(corrections).collect()
@@ -97,10 +101,37 @@ fn returns_or_corrects<'a>(statement: Node<'a>, holders: &[Node<'a>]) -> bool {
     statement.descendants().any(|node| node.kind() == Kind::Return || corrects(node))
 }
 
+/// `Shot.Damage = Most;`, which takes one field from the client. What it is given has a flow of its own.
+fn resets_field<'a>(assignment: Node<'a>, holders: &[Node<'a>]) -> bool {
+    let is_field = |place: Node<'a>| {
+        let wholes = std::iter::successors(Some(place), |it| {
+            it.object().filter(|_| it.kind() == Kind::Member && !it.is_arrow())
+        });
+        wholes.skip(1).filter_map(Node::local).any(|it| holders.contains(&it))
+    };
+    let limits = |value: Node<'a>| {
+        !involves(value, holders)
+            || value.children().any(|it| clamp(value, it).is_some_and(|it| !it.is_partial))
+    };
+    assignment.name() == "="
+        && assignment.operands().is_some_and(|(place, value)| is_field(place) && limits(value))
+}
+
 /// A call made for its effect on the value, such as `Sanitize(Name);`.
 fn sanitises<'a>(call: Node<'a>, holders: &[Node<'a>]) -> bool {
+    let corrects = |(argument, parameter): (Node<'a>, Node<'a>)| {
+        let clamps = |write: Write<'a>| {
+            names_any(write.place, &[parameter])
+                && write.value().is_some_and(|it| it.is_call_to(&["Clamp", "Min"]))
+        };
+        parameter.is_reference()
+            && names_any(argument, holders)
+            && parameter.root().writes().any(clamps)
+    };
+    let parameters = call.callee().into_iter().flat_map(Function::parameters);
     call.parent().is_some_and(|parent| parent.kind() == Kind::Statement)
-        && (has_word(call.name(), &["Clamp", "Sanitize", "Sanitise", "Validate", "Limit"])
+        && (call.arguments().zip(parameters).any(corrects)
+            || has_word(call.name(), &["Clamp", "Sanitize", "Sanitise", "Validate", "Limit"])
             || call.is_call_to(&["RemoveAll", "RemoveAllSwap", "LeftInline"]))
         && names_any(call, holders)
 }
@@ -187,5 +218,7 @@ fn is_lower_bound<'a>(test: Node<'a>, holds: bool, holders: &[Node<'a>]) -> bool
         ("<" | "<=", true) | (">" | ">=", false) => (right, left),
         _ => return false,
     };
-    larger.local().is_some_and(|it| holders.contains(&it)) && !involves(smaller, holders)
+    // A floor under what is left after a subtraction, or one below zero, is a real limit.
+    larger.local().is_some_and(|it| it.kind() == Kind::Parameter && holders.contains(&it))
+        && (smaller.as_number().is_some_and(|it| it > 0.0) || smaller.is_call_to(&["Num"]))
 }

@@ -35,11 +35,13 @@ impl<'a> Part<'a> {
             && self.fields.iter().zip(&other.fields).all(|(a, b)| a.name() == b.name())
     }
 
-    /// Whether a test of this limits `other`. The fields of an engine struct, such as a hit, bear on one another.
+    /// Whether a test of this limits `other`. The fields of an engine struct, such as a hit, bear on one
+    /// another. So may a place on the actor that is said to be there, and a flag has no illegal value.
     fn may_stand_for(&self, other: &Part<'_>) -> bool {
         let shared =
             self.fields.iter().zip(&other.fields).take_while(|(a, b)| a.name() == b.name());
         self.fields.get(shared.count()).is_none_or(|own| own.property().is_none())
+            || other.fields.last().is_some_and(|it| it.is_a("AActor") || it.is_a("bool"))
     }
 
     /// The part that the code around `mention` reads, where that variable holds this one.
@@ -96,10 +98,9 @@ pub(super) fn strictest_for<'a>(value: &Part<'a>, checks: &[PartCheck<'a>]) -> O
     let tested: Vec<_> = checks.iter().flat_map(|it| &it.parts).filter_map(inside).collect();
     let leaves_a_field = |field: Node<'_>| {
         let class = field.property().and_then(|it| it.class());
-        let mut sent = class
-            .into_iter()
-            .flat_map(|it| it.properties())
-            .filter(|it| it.reflection().is_some() && !it.stays_local());
+        let mut sent = class.into_iter().flat_map(|it| it.properties()).filter(|it| {
+            it.reflection().is_some() && !it.stays_local() && it.ty().name() != "bool"
+        });
         !value.is_mixed && sent.any(|it| tested.iter().all(|other| other.name() != it.name()))
     };
     let graded = |PartCheck { check, parts }: &PartCheck<'a>| {

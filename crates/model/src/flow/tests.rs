@@ -92,7 +92,13 @@ fn a_test_that_takes_out_only_some_values_is_partial() {
         ("for (int32 Old : Seen) { if (Old == Amount) return; } Load = Amount;", "Load partly"),
         ("for (int32 Cap : Caps) { if (Amount > Cap) return; } Load = Amount;", "Load checked"),
         ("if (Amount >= Cargo.Num()) Load = Amount;", "Load partly"),
-        ("if (Least > Amount) return; Load = Amount;", "Load partly"),
+        ("if (1 > Amount) return; Load = Amount;", "Load partly"),
+        ("if (Amount < -9 || Amount > 0) return; Load += Amount;", "Load checked"),
+        (
+            "int32 Left = Load - Amount; if (Left < 1) return; Load = Left;",
+            "stored in `Left`, Load checked",
+        ),
+        ("Load = Amount & 3;", "Load checked"),
         ("if (Amount < 1) Amount = 1; Load = Amount;", "Load partly"),
         ("if (Amount < 1 || Amount > 9) return; Load = Amount;", "Load checked"),
         ("if (Amount <= 9) Creak(); else Amount = 9; Load = Amount;", "Load checked"),
@@ -102,19 +108,22 @@ fn a_test_that_takes_out_only_some_values_is_partial() {
 }
 
 #[test]
-fn a_flag_does_not_flow_into_an_output_argument() {
-    let helper = "void AddUp(int32& Sum, bool bRound) { Sum = 2; }";
-    assert_eq!(flows("AddUp(Load, Amount);", helper), [""; 0]);
+fn a_value_flows_into_an_output_argument_and_a_flag_does_not() {
+    let helper = "void AddUp(int32& Sum, int32 More) { Sum += More; }";
+    assert_eq!(flows("AddUp(Load, Amount);", helper), ["Load"]);
+    assert_eq!(flows("bool bRound = Amount; AddUp(Load, bRound);", helper), [""; 0]);
 }
 
-/// Whether the one flow of an `FOrder` into replicated state is checked: `Some(true)` for only in part.
+/// Whether the least checked flow of an `FOrder` into replicated state is checked: `Some(true)` for only in part.
 fn order_check(body: &str, validator: &str) -> Option<bool> {
     let project = project(&format!(
-        "USTRUCT() struct FOrder {{ UPROPERTY() int32 Shelf; UPROPERTY() int32 Count; }};
+        "USTRUCT() struct FOrder {{ UPROPERTY() int32 Shelf; UPROPERTY() int32 Count; UPROPERTY() bool bGift; AActor* Payer; }};
         UCLASS() class AShop : public AActor {{
             UPROPERTY(Replicated) int32 Stock;
             UPROPERTY(Replicated) FOrder Last;
             UPROPERTY(Replicated) FVector Spot;
+            UPROPERTY(Replicated) AActor* Buyer;
+            void Tame(FOrder& Given) {{ Given.Count = FMath::Min(Given.Count, 9); }}
             UFUNCTION(Server, Reliable) void ServerBuy(FOrder Order, FVector At);
             bool ServerBuy_Validate(FOrder Sent, FVector At) {{ return {validator}; }}
             void ServerBuy_Implementation(FOrder Order, FVector At) {{ {body} }}
@@ -123,8 +132,8 @@ fn order_check(body: &str, validator: &str) -> Option<bool> {
     ));
     let mut found = project.class("AShop").unwrap().function("ServerBuy").unwrap().flows();
     found.retain(|it| it.replicated().is_some());
-    assert_eq!(found.len(), 1, "{body}");
-    found[0].check.map(|it| it.is_partial)
+    let checks = found.iter().map(|flow| flow.check.map(|it| it.is_partial));
+    checks.min_by_key(|it| it.map(|is_partial| !is_partial)).expect(body)
 }
 
 #[test]
@@ -141,6 +150,13 @@ fn a_test_of_one_field_says_nothing_of_another() {
         ("int32 Count = Order.Count; if (Order.Count > 9) return; Stock = Count;", checked),
         ("FOrder New; New.Shelf = Order.Count; if (New.Shelf > 9) return; Last = New;", checked),
         ("if (Order.Count > 9) return; Stock = Order.GetCount();", checked),
+        ("Order.Count = FMath::Min(Order.Count, 9); Stock = Order.Count;", checked),
+        ("Order.Count = Order.Count * 2; Take(Order);", unchecked),
+        ("Order.Count = 3; Take(Order);", checked),
+        ("Order.Shelf = 3; Take(Order);", unchecked),
+        ("Tame(Order); Take(Order);", checked),
+        ("if (Order.Shelf > 9) return; Stock = 2 * Order.bGift;", checked),
+        ("if (Order.Shelf > 9) return; Buyer = Order.Payer;", checked),
         ("if (At.Z > 9) return; Spot = At;", checked),
         ("if (At.Z > 9) return; Stock = At.X;", checked),
     ] {

@@ -1,6 +1,6 @@
 //! The ways from a Server RPC to replicated properties.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use uelint_model::{Function, Kind, Link, Machines, Node, Reach, Rpc};
 
@@ -10,6 +10,9 @@ use crate::data::{Control, InputPath};
 
 /// How many calls away a write still counts as caused by the RPC.
 const CALL_DEPTH: usize = 8;
+
+/// How many ways to one call are followed on. Each may bring other objects, and so other overrides.
+const MOST_VISITS: usize = 6;
 
 impl<'a> Collector<'a> {
     /// Every flow of a parameter, then the shortest way to each other property that the call changes.
@@ -23,8 +26,7 @@ impl<'a> Collector<'a> {
 
     /// The replicated writes that the server runs because of the call, nearest first.
     fn triggered(&self, rpc: Function<'a>) -> Vec<InputPath> {
-        // Another call of the same function may pass other flags.
-        let mut seen = HashSet::new();
+        let mut visits: HashMap<_, usize> = HashMap::new();
         // Each function has the steps to it, and their sites with the nearest first.
         let mut pending: VecDeque<_> =
             with_overriders(rpc).map(|body| (body, Vec::new(), Vec::new())).collect();
@@ -47,7 +49,9 @@ impl<'a> Collector<'a> {
                     let is_taken = includes_server(site.runs_on())
                         && is_open(site)
                         && next.can_be_dispatched_by(&way);
-                    if is_taken && seen.insert((next, site)) {
+                    let count = visits.entry((next, site)).or_default();
+                    if is_taken && *count < MOST_VISITS {
+                        *count += 1;
                         let step = self.places.step(label, &site.location());
                         pending.push_back((next, [&calls[..], &[step]].concat(), way));
                     }

@@ -230,3 +230,20 @@ fn a_triggered_path_goes_through_an_interface() {
     };";
     assert_eq!(paths(code), ["call > Use() > ALamp::bLit: triggered"]);
 }
+
+#[test]
+fn each_object_that_shares_a_call_gets_to_its_own_override() {
+    let code = "UCLASS() class ATool : public AActor { public: void Use() { Swing(); } void Swing() { Land(); } virtual void Land(); };
+    UCLASS() class AAxe : public ATool { void Land() override { Chips++; } UPROPERTY(Replicated) int32 Chips; };
+    UCLASS() class AHoe : public ATool { void Land() override { Rows++; } UPROPERTY(Replicated) int32 Rows; };
+    UCLASS() class AFarmer : public APawn {
+        UFUNCTION(Server, Reliable) void ServerWork();
+        void ServerWork_Implementation() { Axe->Use(); Hoe->Use(); }
+        AAxe* Axe; AHoe* Hoe;
+    };";
+    let way = "call > Use() > Swing() > Land()";
+    assert_eq!(
+        paths(code),
+        [format!("{way} > AAxe::Chips: triggered"), format!("{way} > AHoe::Rows: triggered")]
+    );
+}

@@ -72,6 +72,10 @@ fn a_default_a_refresh_and_an_output_argument_are_told_apart() {
     let fill = "void ServerRest_Implementation() { Fill(Health, Mana); }
         void Fill(int32& A, int32& B) { A = 9; B = 9; }";
     assert_eq!(mage(fill), json!(["server-computed", "server", "it is a Server RPC"]));
+    let dry_run = fill
+        .replace("Mana);", "Mana, false);")
+        .replace("B) { A = 9;", "B, bool bBoth) { A = 9; if (bBoth)");
+    assert_eq!(mage(&dry_run)[0], "unknown");
     let shared = "void ServerRest_Implementation() { Rest(); }
         UFUNCTION(BlueprintCallable) void Rest() { Mana = 9; }";
     let why = "called from `ServerRest`, a Server RPC; a Blueprint can call it too";
