@@ -75,7 +75,12 @@ fn on_where(value: Node<'_>) -> Machines {
 
 /// Who is sure to get to `node` once its function is entered.
 fn sure_to_run(node: Node<'_>) -> Machines {
-    let is_plain = |it: &Condition<'_>| it.test.is_net_test() || it.test.is_existence_test();
+    let is_receiver = |test: Node<'_>| {
+        node.object().is_some_and(|it| it.reads_as(test) || it.local() == Some(test))
+    };
+    let is_plain = |it: &Condition<'_>| {
+        it.test.is_net_test() || it.test.is_existence_test() || it.holds && is_receiver(it.test)
+    };
     let is_sure = node.lambda().is_none() && node.conditions().iter().all(is_plain);
     if is_sure { node.gate().known } else { Machines::NONE }
 }

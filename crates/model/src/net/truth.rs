@@ -112,6 +112,8 @@ fn plain_truth(test: Node<'_>, depth: u32) -> Option<Truth> {
         (Kind::Call, _) => call_truth(test, depth).or_else(|| object_truth(test, depth)),
         (Kind::Assign, "=") => side(Role::Right),
         (Kind::Variable, _) => variable_truth(test, depth),
+        // An attribute's change names its effect only where that was executed, and not where it was replicated.
+        (Kind::Member, "GEModData") => Some(Truth::exactly(Machines::AUTHORITY, Machines::ALL)),
         (Kind::Name | Kind::Member, name) => match test.local() {
             Some(local) => variable_truth(local, depth),
             None => {

@@ -176,3 +176,20 @@ switch (GetLocalRole()) {{ case ROLE_SimulatedProxy: {above} case ROLE_Authority
     );
     assert!(!is_guarded("") && !is_guarded("Hum();"));
 }
+
+#[test]
+fn an_attribute_change_names_its_effect_only_on_the_server() {
+    let changed = |body: &str| {
+        format!(
+            "void ATurret::BeginPlay() {{
+    System->GetGameplayAttributeValueChangeDelegate(Armour).AddUObject(this, &ATurret::OnArmour); }}
+void ATurret::OnArmour(const FOnAttributeChangeData& Change) {{ {body} Heat = 0; }}"
+        )
+    };
+    let warns = |body: &str| {
+        let project = crate::testing::project(&format!("{}{}", super::TURRET, changed(body)));
+        !crate::check(&project, &[&super::RULE], None).findings.is_empty()
+    };
+    assert!(!warns("if (Change.GEModData == nullptr) return;"));
+    assert!(warns("if (Change.GEModData) return;"));
+}

@@ -56,6 +56,10 @@ fn quiet_for_a_contact_that_only_the_server_can_have() {
         ("", "Zone->SetCollisionEnabled(HasAuthority() ? QueryOnly : NoCollision);"),
         ("", "Zone->SetGenerateOverlapEvents(HasAuthority());"),
         ("", "SetActorEnableCollision(HasAuthority());"),
+        (
+            "",
+            "if (!HasAuthority()) { if (auto Part = Zone; ensure(Part)) Part->SetGenerateOverlapEvents(false); }",
+        ),
     ] {
         turret(&(starting(&format!("{constructor} {BINDING}"), begin_play) + TOUCH));
     }
@@ -86,6 +90,9 @@ fn quiet_in_engine_callbacks_that_are_off_on_clients() {
         ("PrimaryActorTick.bCanEverTick = false", "Zone->SetGenerateOverlapEvents(false)");
     turret(&code("Tick", no_tick));
     turret(&code("NotifyActorBeginOverlap", no_overlaps));
+    let untyped = "if (auto Brush = GetBrushComponent()) Brush->SetGenerateOverlapEvents(false)";
+    turret(&code("NotifyActorBeginOverlap", &untyped.replace("())", "(); Brush)")));
+    turret(&code("NotifyActorBeginOverlap", untyped));
     turret(&(code("NotifyActorBeginOverlap", no_tick) + WARNING));
     turret(&(code("NotifyHit", no_overlaps) + WARNING));
 }
