@@ -1,6 +1,7 @@
 //! Where a parameter's value goes: through expressions, locals, calls and returns, to the writes and
 //! calls that use it. For a Server RPC, that is what a modified client controls.
 
+mod carriers;
 mod checks;
 mod influence;
 mod parts;
@@ -11,9 +12,9 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
+use self::carriers::{is_other_field, is_overwritten, keeps_value, local_behind, stores_argument};
 pub use self::checks::Check;
 use self::parts::{Part, PartCheck, strictest_for};
-use crate::writes::ASSIGNING_MACRO;
 use crate::{Function, Kind, Node, Property, Role, Rpc, Step, Write};
 
 /// How many locals, calls and returns a value is followed through.
@@ -181,7 +182,13 @@ impl<'a> Tracer<'a> {
                         (old.check.node, old.check.is_partial) != (it.node, it.is_partial)
                     })
                 };
-                let passed = checks::before(mention, &trail.holders).into_iter().filter(is_new);
+                // In a struct that the server put the value into, the other fields never were the client's.
+                let resets =
+                    checks::resets(mention, &trail.holders).filter(|_| !trail.part.is_mixed);
+                let passed = checks::before(mention, &trail.holders)
+                    .into_iter()
+                    .chain(resets)
+                    .filter(is_new);
                 next.checks
                     .extend(passed.map(|it| PartCheck::among(it, &trail.holders, &trail.held)));
                 self.queue(mention, next);
@@ -256,73 +263,4 @@ impl<'a> Tracer<'a> {
             }
         }
     }
-}
-
-/// Whether whoever chooses `value` also chooses the result of `parent`. A look-up by the value
-/// gives the server's own data, and so does a member of an object that the value points to.
-fn keeps_value(parent: Node<'_>, value: Node<'_>) -> bool {
-    match (parent.kind(), value.role()) {
-        (Kind::Cast | Kind::Unary | Kind::List, _) | (Kind::Index, Role::Object) => true,
-        (Kind::Ternary, role) => role != Role::Condition,
-        (Kind::Binary, _) => matches!(parent.name(), "+" | "-" | "*" | "/" | "%" | "|" | "&"),
-        (Kind::Member | Kind::Call, Role::Object) => !parent.is_arrow(),
-        (Kind::Call, Role::Argument) => is_conversion(parent),
-        _ => false,
-    }
-}
-
-/// A cast, a constructor of a value, or the engine's arithmetic.
-fn is_conversion(call: Node<'_>) -> bool {
-    const CONVERSIONS: &[&str] =
-        &["Cast", "CastChecked", "static_cast", "MoveTemp", "float", "double", "int32", "uint8"];
-    let constructs = || {
-        let rest = call.name().strip_prefix('F').unwrap_or_default();
-        rest.starts_with(|c: char| c.is_ascii_uppercase()) && !crate::is_macro_name(call.name())
-    };
-    call.object().is_none()
-        && (CONVERSIONS.contains(&call.name())
-            || matches!(call.qualifier(), "FMath" | "UKismetMathLibrary" | "FVector" | "FText")
-            || constructs())
-}
-
-/// Whether a call keeps `argument` in the container or struct that it is made on, as `Add` does.
-fn stores_argument(call: Node<'_>, argument: Node<'_>) -> bool {
-    let verbs = ["Add", "Append", "Emplace", "Insert", "Push", "Set"];
-    let stored = if call.name() == "Insert" { call.argument(0) } else { call.arguments().last() };
-    // A helper's flag is not what it puts into its output argument.
-    let is_flag = || {
-        argument.ty().is_some_and(|it| it.name() == "bool")
-            && call.as_write().is_some_and(|it| it.place.role() == Role::Argument)
-    };
-    verbs.iter().any(|verb| call.name().starts_with(verb)) && stored == Some(argument) && !is_flag()
-        || call.name() == ASSIGNING_MACRO && call.argument(2) == Some(argument)
-}
-
-/// The local that a write changes a part of, unless it refers to something that outlives the call.
-fn local_behind(write: Write<'_>) -> Option<Node<'_>> {
-    let parts = std::iter::successors(Some(write.place), |place| place.object());
-    let local = parts.clone().last()?.local()?;
-    let is_indirect = local.is_reference() && local.kind() == Kind::Variable
-        || write.node.is_arrow()
-        || parts.into_iter().any(Node::is_arrow);
-    (!is_indirect).then_some(local)
-}
-
-/// Whether `site` stored the value in one field of a struct, and `mention` reads another.
-fn is_other_field(site: Node<'_>, mention: Node<'_>) -> bool {
-    let parts = std::iter::successors(site.child(Role::Left), |place| place.object());
-    let stored = parts.filter(|part| part.object().is_some()).last();
-    let pair = stored.zip(mention.parent());
-    pair.is_some_and(|(stored, read)| {
-        stored.kind() == Kind::Member && read.kind() == Kind::Member && stored.name() != read.name()
-    })
-}
-
-/// Whether every path from `site` to `mention` gives the variable another value.
-fn is_overwritten(variable: Node<'_>, site: Node<'_>, mention: Node<'_>) -> bool {
-    let mut targets = variable.uses().filter(|target| target.role() == Role::Left);
-    targets.any(|target| {
-        let assignment = target.parent().filter(|parent| parent.name() == "=");
-        assignment.is_some_and(|it| site.precedes(it) && it.always_precedes(mention))
-    })
 }

@@ -1,5 +1,7 @@
 //! Finds writes, and follows each through fields, elements and references to the properties that it changes.
 
+mod outputs;
+
 use crate::engine::ENGINE;
 use crate::{Function, Kind, Node, Property, Role, Type, words};
 
@@ -194,31 +196,6 @@ impl<'a> Node<'a> {
             && !self.arguments().filter_map(Node::ty).any(|ty| ty.name().starts_with("FOn"))
             && self.parent().is_some_and(|it| it.kind() == Kind::Statement)
             && object.property().is_some_and(|it| it.is_replicated() && is_unseen(it.ty()))
-    }
-
-    /// The members, and references, that this call passes by reference for `callee` to change.
-    fn output_arguments(self, callee: Function<'a>, depth: u32) -> impl Iterator<Item = Node<'a>> {
-        let is_changed = move |parameter: Node<'a>| {
-            let Some(deeper) = depth.checked_sub(1) else { return false };
-            parameter.uses().any(|mention| {
-                let mut holders = mention.ancestors().take_while(|it| !it.kind().is_statement());
-                holders.any(|holder| {
-                    holder
-                        .write_within(deeper)
-                        .is_some_and(|write| write.variable() == mention && write.is_sent())
-                        && !holder.is_guarded()
-                        && !self.rules_out(holder)
-                })
-            })
-        };
-        let is_output = move |&(argument, parameter): &(Node<'a>, Node<'a>)| {
-            parameter.is_reference()
-                && !parameter.is_const()
-                && (argument.property().is_some()
-                    || argument.local().is_some_and(Node::is_reference))
-                && is_changed(parameter)
-        };
-        self.arguments().zip(callee.parameters()).filter(is_output).map(|(argument, _)| argument)
     }
 
     /// The writes at or beneath this node.

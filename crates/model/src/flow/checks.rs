@@ -64,9 +64,6 @@ pub(super) fn before<'a>(mention: Node<'a>, holders: &[Node<'a>]) -> Vec<Check<'
         Kind::Call if node.precedes(mention) && sanitises(node, holders) => {
             vec![Check { node, is_partial: false }]
         }
-        Kind::Assign if node.always_precedes(mention) && resets_field(node, holders) => {
-            vec![Check { node, is_partial: false }]
-        }
         _ => Vec::new(),
     });
     dominating.chain(corrections).collect()
@@ -101,7 +98,19 @@ fn returns_or_corrects<'a>(statement: Node<'a>, holders: &[Node<'a>]) -> bool {
     statement.descendants().any(|node| node.kind() == Kind::Return || corrects(node))
 }
 
-/// `Shot.Damage = Most;`, which takes one field from the client. What it is given has a flow of its own.
+/// Each `Shot.Damage = Most;` before `mention`, which takes one field from the client.
+pub(super) fn resets<'a>(
+    mention: Node<'a>,
+    holders: &[Node<'a>],
+) -> impl Iterator<Item = Check<'a>> {
+    let earlier = mention.root().descendants().take_while(move |&node| node != mention);
+    let assignments =
+        earlier.filter(move |it| it.kind() == Kind::Assign && it.always_precedes(mention));
+    assignments
+        .filter(|&it| resets_field(it, holders))
+        .map(|node| Check { node, is_partial: false })
+}
+
 fn resets_field<'a>(assignment: Node<'a>, holders: &[Node<'a>]) -> bool {
     let is_field = |place: Node<'a>| {
         let wholes = std::iter::successors(Some(place), |it| {

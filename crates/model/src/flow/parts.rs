@@ -8,7 +8,7 @@ use crate::{Kind, Node, Role};
 pub(super) struct Part<'a> {
     fields: Vec<Node<'a>>,
     /// The value was worked out from the part, or put into something else, so its fields are not the part's.
-    is_mixed: bool,
+    pub is_mixed: bool,
 }
 
 impl<'a> Part<'a> {
@@ -41,7 +41,10 @@ impl<'a> Part<'a> {
         let shared =
             self.fields.iter().zip(&other.fields).take_while(|(a, b)| a.name() == b.name());
         self.fields.get(shared.count()).is_none_or(|own| own.property().is_none())
-            || other.fields.last().is_some_and(|it| it.is_a("AActor") || it.is_a("bool"))
+            || other
+                .fields
+                .last()
+                .is_some_and(|it| ["AActor", "FHitResult", "bool"].iter().any(|ty| it.is_a(ty)))
     }
 
     /// The part that the code around `mention` reads, where that variable holds this one.

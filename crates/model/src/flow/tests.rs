@@ -153,6 +153,7 @@ fn a_test_of_one_field_says_nothing_of_another() {
         ("Order.Count = FMath::Min(Order.Count, 9); Stock = Order.Count;", checked),
         ("Order.Count = Order.Count * 2; Take(Order);", unchecked),
         ("Order.Count = 3; Take(Order);", checked),
+        ("FOrder New; New.Count = Order.Count; New.Shelf = 3; Last = New;", unchecked),
         ("Order.Shelf = 3; Take(Order);", unchecked),
         ("Tame(Order); Take(Order);", checked),
         ("if (Order.Shelf > 9) return; Stock = 2 * Order.bGift;", checked),

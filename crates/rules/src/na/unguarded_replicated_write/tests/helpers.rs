@@ -111,3 +111,13 @@ fn a_helper_that_calls_itself_in_many_cases_is_judged_once() {
         "if (!Take()) return;",
     );
 }
+
+#[test]
+fn an_output_argument_changes_only_where_its_flag_lets_it() {
+    for (flag, mark) in [("true", "// ^ warning `Heat`"), ("false", ""), ("HasAuthority()", "")] {
+        super::turret(&format!(
+            "void Drain(int32& Rest, int32& Pool, bool bCommit) {{ Rest = 1; if (bCommit) Pool = 2; }}
+void ATurret::Tick(float Delta) {{ Drain(Spare, Heat, {flag}); }}\n{mark}"
+        ));
+    }
+}
