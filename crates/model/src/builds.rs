@@ -88,6 +88,19 @@ impl<'a> File<'a> {
     }
 }
 
+fn rules_out_dedicated(known: Condition<'_>) -> bool {
+    let Condition { test, holds } = known.test.origin().as_condition(known.holds);
+    let names_mode = || test.children().any(|it| it.name() == "NM_DedicatedServer");
+    match test.name() {
+        "&&" | "||" => test.children().any(|it| rules_out_dedicated(it.as_condition(holds))),
+        "==" | "IsNetMode" => !holds && names_mode(),
+        "!=" => holds && names_mode(),
+        "IsRunningDedicatedServer" | "IsDedicatedServer" | "IsDedicatedServerInstance" => !holds,
+        "CanEverRender" => holds,
+        _ => false,
+    }
+}
+
 impl Node<'_> {
     pub fn is_editor_only(self) -> bool {
         let known =
@@ -98,14 +111,8 @@ impl Node<'_> {
     /// Whether a test or an `#if` seems to keep a dedicated server from this. Gates cannot say so,
     /// since their server is also a listen server that acts for a remote player.
     pub fn avoids_dedicated_servers(self) -> bool {
-        let is_about_it =
-            |it: Node<'_>| it.name().contains("DedicatedServer") || it.name() == "CanEverRender";
-        let avoids = |Condition { test, holds }: Condition<'_>| {
-            test.origin().descendants().any(is_about_it)
-                && !test.machines_where(holds).is_server_only()
-        };
         let as_server = |name: &str| (name == "UE_SERVER").then_some(true);
-        self.conditions_through_helpers().any(avoids)
+        self.conditions_through_helpers().any(rules_out_dedicated)
             || self.file.is_compiled(self.span(), &as_server) == Some(false)
     }
 

@@ -2,7 +2,7 @@
 //!
 //! This can say less than the net context. It names a machine only with a chain of calls to show for it.
 
-use uelint_model::{Caller, Evidence, Function, Link, Machines, Reach};
+use uelint_model::{Caller, Class, Evidence, Function, Link, Machines, Node, Reach};
 
 use crate::prose::list;
 
@@ -32,7 +32,14 @@ impl<'a> Context<'a> {
                 ways.push(way);
             }
         }
-        if ways.iter().any(|way| is_shown_to_any_player(function, way)) {
+        if has_no_onlookers(function) {
+            reach = reach & Reach::exactly(Machines::AUTHORITY | Machines::OWNER);
+        }
+        if ways.iter().flat_map(|way| &way.chain).any(|&it| is_guarded_in_vain(it)) {
+            reach.possible = Machines::ALL;
+        }
+        if reach.is_on_both_sides() && ways.iter().any(|way| is_shown_to_any_player(function, way))
+        {
             reach.possible = reach.possible | Machines::OTHERS;
         }
         ways.sort_by_key(|way| !arrivals(way).intersects(Machines::SERVER));
@@ -86,7 +93,14 @@ impl<'a> Context<'a> {
         let mut lost = KINDS
             .into_iter()
             .filter(|&it| start(way).intersects(it) && !arrivals(way).intersects(it));
-        let machine = lost.next()?;
+        let machine = lost.next();
+        if machine.is_none()
+            && has_no_onlookers(self.function)
+            && start(way).intersects(Machines::OTHERS)
+        {
+            return Some("and its actor is relevant only to its owner".to_owned());
+        }
+        let machine = machine?;
         let at = way.calls().iter().rposition(|&it| !passes(it, machine));
         let step = at.map(|at| way.calls()[at]);
         let reached = step.map_or(self.function, |it| it.function);
@@ -102,6 +116,14 @@ impl<'a> Context<'a> {
     fn why_unknown(&self) -> String {
         let function = self.function;
         let may_bring_clients = |it: &Caller<'_>| it.carries.possible.intersects(Machines::CLIENTS);
+        if let Some(caller) =
+            self.ways.iter().flat_map(|way| &way.chain).find(|&&it| is_guarded_in_vain(it))
+        {
+            let name = self.name(caller.function);
+            return format!(
+                "it is reached from the constructor `{name}`, where every machine has authority"
+            );
+        }
         match (function.entry(), function.all_callers().find(may_bring_clients)) {
             (Some((reach, why)), _) if reach.is_unknown() => {
                 format!("it is {why}, and nothing shows on which machines")
@@ -173,4 +195,22 @@ fn is_shown_to_any_player(function: Function<'_>, way: &Evidence<'_>) -> bool {
         && function.class().is_some_and(|it| {
             it.is_networked() && !it.is_any(&["AController", "UControllerComponent"])
         })
+}
+
+/// Whether `function` is of an actor that only its owner is sent.
+fn has_no_onlookers(function: Function<'_>) -> bool {
+    let class = function.class().filter(|_| !function.is_static() && !function.is_constructor());
+    let is_hidden =
+        |it: Class<'_>| it.default("bOnlyRelevantToOwner").and_then(Node::as_bool) == Some(true);
+    class.is_some_and(|it| is_hidden(it) && it.descendants().into_iter().all(is_hidden))
+}
+
+/// The net context takes such a test as meant, so that RP-14 alone reports it.
+fn is_guarded_in_vain(caller: Caller<'_>) -> bool {
+    caller.function.is_constructor()
+        && caller
+            .site
+            .conditions()
+            .iter()
+            .any(|it| it.holds && it.test.is_call_to(&["HasAuthority"]))
 }

@@ -139,8 +139,20 @@ fn a_machine_is_not_named_without_a_way_for_it() {
         (begin("#if !UE_SERVER\nWork();\n#endif"), "clients, maybe server:"),
         (begin("if (GetNetMode() == NM_DedicatedServer) Work();"), "server only:"),
         (
-            "UCLASS() class UDial : public UUserWidget { ACart* Cart; void Show() { Cart->Work(); } };".to_owned(),
-            "clients:",
+            "UCLASS() class UDial : public UUserWidget { ACart* Cart; void Show() { Cart->Work(); } };
+            void ACart::ServerBrake_Implementation() { Work(); }".to_owned(),
+            "server and clients:",
+        ),
+        (begin("if (IsRunningDedicatedServer() || IsLocallyControlled()) Work();"), "server and owning client:"),
+        (begin("if (bRunOnDedicatedServer) Work();"), "everywhere:"),
+        (begin("if (Owner && Owner->IsNetMode(NM_DedicatedServer)) return; Work();"), "clients, maybe server:"),
+        (
+            begin("Work();") + "ACart::ACart() { bOnlyRelevantToOwner = true; }",
+            "server and owning client: called from `BeginPlay`, an engine callback on every machine, and its actor is relevant only to its owner.",
+        ),
+        (
+            "ACart::ACart() { if (HasAuthority()) OnActorHit.AddDynamic(this, &ACart::Work); }".to_owned(),
+            "unknown: it is reached from the constructor `ACart`, where every machine has authority.",
         ),
         (
             "UCLASS() class AHitch : public APawn { ACart* Cart; void BeginPlay() override { Pull(false); }
