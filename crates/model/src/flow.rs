@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 use self::carriers::{is_other_field, is_overwritten, keeps_value, local_behind, stores_argument};
 pub use self::checks::Check;
-use self::parts::{Part, PartCheck, strictest_for};
+use self::parts::{Part, PartCheck, strictest_around, strictest_for};
 use crate::{Function, Kind, Node, Property, Role, Rpc, Step, Write};
 
 /// How many locals, calls and returns a value is followed through.
@@ -28,8 +28,11 @@ pub struct Flow<'a> {
     /// The expression that carries the value into the sink.
     pub value: Node<'a>,
     pub sink: Sink<'a>,
-    /// The strictest test or clamp on the way, or in the RPC's validator.
+    /// The strictest test or clamp on the way, or in the RPC's validator. It may be of another field of the
+    /// parameter. That is enough to withhold a warning, since not every way to limit a field is known.
     pub check: Option<Check<'a>>,
+    /// The strictest that bears on this very value. It is partial for a struct with an untested field.
+    pub own_check: Option<Check<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -114,8 +117,23 @@ struct Trail<'a> {
 }
 
 impl<'a> Trail<'a> {
-    fn check(&self) -> Option<Check<'a>> {
-        strictest_for(&self.part, &self.checks)
+    /// [`Flow::check`] and [`Flow::own_check`].
+    fn checks(&self) -> [Option<Check<'a>>; 2] {
+        [strictest_around, strictest_for].map(|strictest| strictest(&self.part, &self.checks))
+    }
+
+    /// Adds the checks that the value has passed by `mention`.
+    fn up_to(&self, mention: Node<'a>) -> Self {
+        let is_new = |it: &Check<'a>| {
+            self.checks
+                .iter()
+                .all(|old| (old.check.node, old.check.is_partial) != (it.node, it.is_partial))
+        };
+        let tests = checks::before(mention, &self.holders).into_iter().filter(is_new);
+        let mut next = self.clone();
+        next.checks.extend(tests.map(|it| PartCheck::among(it, &self.holders, &self.held)));
+        next.checks.extend(PartCheck::resets(mention, &self.part));
+        next
     }
 
     fn then(&self, hop: Hop<'a>) -> Self {
@@ -134,8 +152,8 @@ impl<'a> Trail<'a> {
     }
 }
 
-/// An expression, its calling site, the field that it carries, and whether its check is partial.
-type State<'a> = (Node<'a>, Option<Node<'a>>, &'a str, Option<bool>);
+/// An expression, its calling site, the field that it carries, and whether each kind of check is partial.
+type State<'a> = (Node<'a>, Option<Node<'a>>, &'a str, [Option<bool>; 2]);
 
 struct Tracer<'a> {
     parameter: Node<'a>,
@@ -161,7 +179,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn queue(&mut self, value: Node<'a>, trail: Trail<'a>) {
-        let strictness = trail.check().map(|check| check.is_partial);
+        let strictness = trail.checks().map(|check| check.map(|it| it.is_partial));
         let key = (value, trail.calls.last().copied(), trail.part.field(), strictness);
         if trail.hops.len() <= MOST_HOPS && self.seen.insert(key) {
             self.pending.push_back((value, trail));
@@ -176,29 +194,15 @@ impl<'a> Tracer<'a> {
                 && !is_overwritten(variable, site, mention)
                 && !is_other_field(site, mention)
             {
-                let mut next = trail.clone();
-                let is_new = |it: &Check<'a>| {
-                    trail.checks.iter().all(|old| {
-                        (old.check.node, old.check.is_partial) != (it.node, it.is_partial)
-                    })
-                };
-                // In a struct that the server put the value into, the other fields never were the client's.
-                let resets =
-                    checks::resets(mention, &trail.holders).filter(|_| !trail.part.is_mixed);
-                let passed = checks::before(mention, &trail.holders)
-                    .into_iter()
-                    .chain(resets)
-                    .filter(is_new);
-                next.checks
-                    .extend(passed.map(|it| PartCheck::among(it, &trail.holders, &trail.held)));
-                self.queue(mention, next);
+                self.queue(mention, trail.up_to(mention));
             }
         }
     }
 
     fn reach(&mut self, value: Node<'a>, sink: Sink<'a>, trail: &Trail<'a>) {
-        let (parameter, hops, check) = (self.parameter, trail.hops.clone(), trail.check());
-        self.flows.push(Flow { parameter, hops, value, sink, check });
+        let (parameter, hops, [check, own_check]) =
+            (self.parameter, trail.hops.clone(), trail.checks());
+        self.flows.push(Flow { parameter, hops, value, sink, check, own_check });
     }
 
     /// Goes outwards through the expressions that keep the value, to whatever takes it.

@@ -98,39 +98,11 @@ fn returns_or_corrects<'a>(statement: Node<'a>, holders: &[Node<'a>]) -> bool {
     statement.descendants().any(|node| node.kind() == Kind::Return || corrects(node))
 }
 
-/// Each `Shot.Damage = Most;` before `mention`, which takes one field from the client.
-pub(super) fn resets<'a>(
-    mention: Node<'a>,
-    holders: &[Node<'a>],
-) -> impl Iterator<Item = Check<'a>> {
-    let earlier = mention.root().descendants().take_while(move |&node| node != mention);
-    let assignments =
-        earlier.filter(move |it| it.kind() == Kind::Assign && it.always_precedes(mention));
-    assignments
-        .filter(|&it| resets_field(it, holders))
-        .map(|node| Check { node, is_partial: false })
-}
-
-fn resets_field<'a>(assignment: Node<'a>, holders: &[Node<'a>]) -> bool {
-    let is_field = |place: Node<'a>| {
-        let wholes = std::iter::successors(Some(place), |it| {
-            it.object().filter(|_| it.kind() == Kind::Member && !it.is_arrow())
-        });
-        wholes.skip(1).filter_map(Node::local).any(|it| holders.contains(&it))
-    };
-    let limits = |value: Node<'a>| {
-        !involves(value, holders)
-            || value.children().any(|it| clamp(value, it).is_some_and(|it| !it.is_partial))
-    };
-    assignment.name() == "="
-        && assignment.operands().is_some_and(|(place, value)| is_field(place) && limits(value))
-}
-
 /// A call made for its effect on the value, such as `Sanitize(Name);`.
 fn sanitises<'a>(call: Node<'a>, holders: &[Node<'a>]) -> bool {
     let corrects = |(argument, parameter): (Node<'a>, Node<'a>)| {
         let clamps = |write: Write<'a>| {
-            names_any(write.place, &[parameter])
+            write.place.local() == Some(parameter)
                 && write.value().is_some_and(|it| it.is_call_to(&["Clamp", "Min"]))
         };
         parameter.is_reference()
@@ -203,14 +175,15 @@ fn leaves_size_open<'a>(test: Node<'a>, holds: bool, holders: &[Node<'a>]) -> Op
         (Kind::Call, "Equals" | "IsNearlyEqual") if !holds => None,
         (Kind::Binary, _) => Some(
             test.children().any(|side| side.as_number() == Some(0.0))
-                || is_lower_bound(test, holds, holders),
+                || is_past_the_end(test, holds, holders),
         ),
         (Kind::Call, "GetActor" | "GetComponent" | "FindComponentByClass") => None,
         (Kind::Call, "IsFinite" | "IsNaN" | "IsA" | "ActorHasTag") => Some(true),
         // Not being on a list, as in a test for duplicates, leaves every other value.
-        (Kind::Call, "Contains" | "ContainsByPredicate" | "StartsWith" | "EndsWith") => {
-            Some(!holds)
+        (Kind::Call, "Contains" | "ContainsByPredicate") => {
+            Some(!holds && !test.object().is_some_and(|list| names_any(list, holders)))
         }
+        (Kind::Call, "StartsWith" | "EndsWith") => Some(!holds),
         // A question put to the value itself, such as `Target->IsAlive()`.
         (Kind::Call | Kind::Member, _) if test.argument(0).is_none() => {
             Some(test.object().is_some_and(|object| names_any(object, holders)))
@@ -219,15 +192,13 @@ fn leaves_size_open<'a>(test: Node<'a>, holds: bool, holders: &[Node<'a>]) -> Op
     }
 }
 
-/// Whether this result of a comparison says only that the value itself is large enough.
-fn is_lower_bound<'a>(test: Node<'a>, holds: bool, holders: &[Node<'a>]) -> bool {
+/// Whether this result of a comparison says that the value is too large for a list, as before the list is grown.
+fn is_past_the_end<'a>(test: Node<'a>, holds: bool, holders: &[Node<'a>]) -> bool {
     let Some((left, right)) = test.operands() else { return false };
     let (larger, smaller) = match (test.name(), holds) {
         (">" | ">=", true) | ("<" | "<=", false) => (left, right),
         ("<" | "<=", true) | (">" | ">=", false) => (right, left),
         _ => return false,
     };
-    // A floor under what is left after a subtraction, or one below zero, is a real limit.
-    larger.local().is_some_and(|it| it.kind() == Kind::Parameter && holders.contains(&it))
-        && (smaller.as_number().is_some_and(|it| it > 0.0) || smaller.is_call_to(&["Num"]))
+    larger.local().is_some_and(|it| holders.contains(&it)) && smaller.is_call_to(&["Num"])
 }

@@ -8,7 +8,7 @@ use crate::{Kind, Node, Role};
 pub(super) struct Part<'a> {
     fields: Vec<Node<'a>>,
     /// The value was worked out from the part, or put into something else, so its fields are not the part's.
-    pub is_mixed: bool,
+    is_mixed: bool,
 }
 
 impl<'a> Part<'a> {
@@ -67,11 +67,25 @@ impl<'a> Part<'a> {
 pub(super) struct PartCheck<'a> {
     pub check: Check<'a>,
     parts: Vec<Part<'a>>,
+    /// It gives the part another value, and so says nothing of any other.
+    is_reset: bool,
 }
 
 impl<'a> PartCheck<'a> {
     pub fn of(check: Check<'a>, part: &Part<'a>) -> Self {
-        PartCheck { check, parts: vec![part.clone()] }
+        PartCheck { check, parts: vec![part.clone()], is_reset: false }
+    }
+
+    /// Each `Shot.Damage = Most;` before `mention`, whose variable holds `part`. What the field is given has a flow of its own.
+    pub fn resets(mention: Node<'a>, part: &Part<'a>) -> impl Iterator<Item = Self> {
+        let reset = move |earlier: Node<'a>| {
+            let part = part.read_at(earlier);
+            let place = part.fields.last().filter(|it| it.contains(earlier) && it.is_assigned())?;
+            let node =
+                place.parent().filter(|it| it.name() == "=" && it.always_precedes(mention))?;
+            Some(PartCheck { is_reset: true, ..Self::of(Check { node, is_partial: false }, &part) })
+        };
+        mention.local().into_iter().flat_map(Node::uses).filter_map(reset)
     }
 
     /// `held` has the part that each of the `holders` holds.
@@ -88,8 +102,17 @@ impl<'a> PartCheck<'a> {
         if parts.is_empty() {
             parts.push(Part::default());
         }
-        PartCheck { check, parts }
+        PartCheck { check, parts, is_reset: false }
     }
+}
+
+/// The strictest of the checks that bear on `value`, and of the tests of any other part.
+pub(super) fn strictest_around<'a>(
+    value: &Part<'a>,
+    checks: &[PartCheck<'a>],
+) -> Option<Check<'a>> {
+    let bearing = checks.iter().filter(|it| !it.is_reset || it.parts[0].contains(value));
+    bearing.map(|it| it.check).min_by_key(|check| check.is_partial)
 }
 
 /// The strictest of the checks that bear on `value`.
@@ -106,7 +129,10 @@ pub(super) fn strictest_for<'a>(value: &Part<'a>, checks: &[PartCheck<'a>]) -> O
         });
         !value.is_mixed && sent.any(|it| tested.iter().all(|other| other.name() != it.name()))
     };
-    let graded = |PartCheck { check, parts }: &PartCheck<'a>| {
+    let graded = |PartCheck { check, parts, is_reset }: &PartCheck<'a>| {
+        if *is_reset {
+            return parts[0].contains(value).then_some(*check);
+        }
         if parts.iter().any(|part| part.may_stand_for(value)) {
             return Some(*check);
         }

@@ -92,14 +92,14 @@ fn a_test_that_takes_out_only_some_values_is_partial() {
         ("for (int32 Old : Seen) { if (Old == Amount) return; } Load = Amount;", "Load partly"),
         ("for (int32 Cap : Caps) { if (Amount > Cap) return; } Load = Amount;", "Load checked"),
         ("if (Amount >= Cargo.Num()) Load = Amount;", "Load partly"),
-        ("if (1 > Amount) return; Load = Amount;", "Load partly"),
+        ("if (Amount < 100) return; Load = 900 / Amount;", "Load checked"),
         ("if (Amount < -9 || Amount > 0) return; Load += Amount;", "Load checked"),
         (
             "int32 Left = Load - Amount; if (Left < 1) return; Load = Left;",
             "stored in `Left`, Load checked",
         ),
         ("Load = Amount & 3;", "Load checked"),
-        ("if (Amount < 1) Amount = 1; Load = Amount;", "Load partly"),
+        ("if (Amount.ContainsByPredicate(IsFar)) return; Load = Amount;", "Load checked"),
         ("if (Amount < 1 || Amount > 9) return; Load = Amount;", "Load checked"),
         ("if (Amount <= 9) Creak(); else Amount = 9; Load = Amount;", "Load checked"),
     ] {
@@ -123,7 +123,7 @@ fn order_check(body: &str, validator: &str) -> Option<bool> {
             UPROPERTY(Replicated) FOrder Last;
             UPROPERTY(Replicated) FVector Spot;
             UPROPERTY(Replicated) AActor* Buyer;
-            void Tame(FOrder& Given) {{ Given.Count = FMath::Min(Given.Count, 9); }}
+            void Tame(int32& Given) {{ Given = FMath::Min(Given, 9); }}
             UFUNCTION(Server, Reliable) void ServerBuy(FOrder Order, FVector At);
             bool ServerBuy_Validate(FOrder Sent, FVector At) {{ return {validator}; }}
             void ServerBuy_Implementation(FOrder Order, FVector At) {{ {body} }}
@@ -132,7 +132,7 @@ fn order_check(body: &str, validator: &str) -> Option<bool> {
     ));
     let mut found = project.class("AShop").unwrap().function("ServerBuy").unwrap().flows();
     found.retain(|it| it.replicated().is_some());
-    let checks = found.iter().map(|flow| flow.check.map(|it| it.is_partial));
+    let checks = found.iter().map(|flow| flow.own_check.map(|it| it.is_partial));
     checks.min_by_key(|it| it.map(|is_partial| !is_partial)).expect(body)
 }
 
@@ -155,7 +155,10 @@ fn a_test_of_one_field_says_nothing_of_another() {
         ("Order.Count = 3; Take(Order);", checked),
         ("FOrder New; New.Count = Order.Count; New.Shelf = 3; Last = New;", unchecked),
         ("Order.Shelf = 3; Take(Order);", unchecked),
-        ("Tame(Order); Take(Order);", checked),
+        ("int32 Count = Order.Count; Tame(Count); Stock = Count;", checked),
+        ("At.Z = 0; Spot = At;", unchecked),
+        ("Order.Shelf = 3; Buyer = Order.Payer;", unchecked),
+        ("Order.Count = Fair(Order.Shelf); Take(Order);", checked),
         ("if (Order.Shelf > 9) return; Stock = 2 * Order.bGift;", checked),
         ("if (Order.Shelf > 9) return; Buyer = Order.Payer;", checked),
         ("if (At.Z > 9) return; Spot = At;", checked),

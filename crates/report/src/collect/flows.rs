@@ -43,7 +43,8 @@ impl<'a> Collector<'a> {
             continued.extend(rests.filter(|rest| rest.parameter == parameter).map(|rest| Flow {
                 parameter: flow.parameter,
                 hops: [&flow.hops[..], &[Hop::Call { site: call, parameter }], &rest.hops].concat(),
-                check: flow.check.into_iter().chain(rest.check).min_by_key(|it| it.is_partial),
+                own_check:
+                    flow.own_check.into_iter().chain(rest.own_check).min_by_key(|it| it.is_partial),
                 ..rest
             }));
         }
@@ -52,14 +53,14 @@ impl<'a> Collector<'a> {
 
     fn path(&self, flow: &Flow<'a>) -> Option<InputPath> {
         let (property, write) = destination(flow)?;
-        let is_limited = flow.check.is_some_and(|check| !check.is_partial);
+        let is_limited = flow.own_check.is_some_and(|check| !check.is_partial);
         Some(InputPath {
             parameter: Some(flow.parameter.name().to_owned()),
             steps: flow.hops.iter().map(|&hop| self.hop(hop)).collect(),
             property: property.qualified_name(),
             write: self.places.of(&write.location()),
             control: if is_limited { Control::Validated } else { Control::Relayed },
-            check: flow.check.map(|check| self.check(check)),
+            check: flow.own_check.map(|check| self.check(check)),
         })
     }
 

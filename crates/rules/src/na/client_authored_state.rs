@@ -1,4 +1,6 @@
-use uelint_model::{Class, Flow, Function, Hop, Node, Property, Sink, Write, has_phrase, has_word};
+use uelint_model::{
+    Class, Flow, Function, Hop, Node, Property, Role, Sink, Write, has_phrase, has_word,
+};
 
 use super::cheat_rpc_in_shipping::{is_developers_tool, is_locked};
 use super::client_supplied_damage::damage_flows;
@@ -22,7 +24,8 @@ pub(super) static RULE: Rule = Rule {
     bad: "void AMiner::ServerSellOre_Implementation(int32 Earned)\n{\n\tGold += Earned;\n}",
     good: "void AMiner::ServerSellOre_Implementation()\n{\n\tGold += Ore * OrePrice;\n\tOre = 0;\n}",
     limits: "Whether a test is the right one, and values that travel through plain members, delegates or Blueprints. A property \
-             that skips its owner is taken to be relayed on purpose, unless it decides outcomes.",
+             that skips its owner is taken to be relayed on purpose, unless it decides outcomes. An untested field of a struct \
+             whose other fields are tested is never more than an info.",
     fix: None,
 };
 
@@ -86,9 +89,12 @@ struct Relay<'a> {
 
 impl<'a> Relay<'a> {
     fn of(flow: Flow<'a>) -> Option<Self> {
-        if flow.check.is_some() && !only_tests_funds(&flow) || flow.value.ships() == Some(false) {
+        if flow.own_check.is_some() && !only_tests_funds(&flow) || flow.value.ships() == Some(false)
+        {
             return None;
         }
+        // An author who tests one field of a struct may limit another in a way that is not known here.
+        let is_sure = flow.own_check.is_some() || flow.check.is_none();
         match flow.sink {
             Sink::Write(write) => {
                 let (property, site) = write.replicated().filter(|_| !is_clamped_next(write))?;
@@ -100,7 +106,8 @@ impl<'a> Relay<'a> {
                         && [flow.parameter.root(), flow.parameter]
                             .iter()
                             .any(|it| has_word(it.name(), &["Team"]));
-                let decides_outcomes = !is_save
+                let decides_outcomes = is_sure
+                    && !is_save
                     && !is_pick
                     && write.path().first().is_some_and(|&(it, _)| is_outcome(it))
                     && !is_locked(write.node);
@@ -111,7 +118,7 @@ impl<'a> Relay<'a> {
             }
             Sink::Argument { call, position } => {
                 let state = attribute_set_by(call, position).or_else(|| score_set_by(call))?;
-                let decides_outcomes = has_word(state, OUTCOMES);
+                let decides_outcomes = is_sure && has_word(state, OUTCOMES);
                 Some(Relay { flow, state, site: call, decides_outcomes })
             }
             _ => None,
@@ -119,14 +126,27 @@ impl<'a> Relay<'a> {
     }
 }
 
-/// `Rounds = Sent; Rounds = FMath::Clamp(Rounds, 0, Most);`
+/// `Rounds = Sent;`, then `Rounds = FMath::Clamp(Rounds, 0, Most);` or `if (Rounds > Most) Rounds = Most;`.
 fn is_clamped_next(write: Write<'_>) -> bool {
-    let mut later = write.node.following().into_iter().filter_map(|it| it.value()?.as_write());
-    write.replaces_value()
-        && later.any(|it| {
-            it.place.reads_as(write.place)
-                && it.value().is_some_and(|value| value.is_call_to(&["Clamp", "Min"]))
-        })
+    let is_place = |it: Node<'_>| it.reads_as(write.place);
+    let clamps = |later: Write<'_>| {
+        is_place(later.place) && later.value().is_some_and(|it| it.is_call_to(&["Clamp", "Min"]))
+    };
+    let caps = |branch: Node<'_>| {
+        let (left, right) = branch.child(Role::Condition)?.operands()?;
+        let (larger, cap) = match branch.child(Role::Condition)?.name() {
+            ">" | ">=" => (left, right),
+            "<" | "<=" => (right, left),
+            _ => return None,
+        };
+        let is_capping =
+            |it: Write<'_>| is_place(it.place) && it.value().is_some_and(|it| it.reads_as(cap));
+        Some(is_place(larger) && branch.child(Role::Then)?.writes().any(is_capping))
+    };
+    let limits = |it: Node<'_>| {
+        it.value().and_then(Node::as_write).is_some_and(clamps) || caps(it) == Some(true)
+    };
+    write.replaces_value() && write.node.following().into_iter().any(limits)
 }
 
 /// The replicated attribute that takes the argument at `position`, through the engine's setters.

@@ -208,3 +208,34 @@ fn limits_in_a_flag_a_macro_or_the_next_line() {
         check(&RULE, &sale("", body));
     }
 }
+
+#[test]
+fn info_for_an_untested_field_beside_a_tested_one() {
+    for (test, expected) in
+        [("true", "// ^ warning `Bid`"), ("Bid.Lot < 9", "// ^ info `Bid`"), ("Bid.Coins < 9", "")]
+    {
+        let code = format!(
+            "//- Bidder.h
+USTRUCT() struct FBid {{ UPROPERTY() int32 Lot; UPROPERTY() int32 Coins; }};
+UCLASS() class ABidder : public APawn {{
+    UPROPERTY(Replicated) int32 Gold;
+    UFUNCTION(Server, Reliable) void ServerBid(FBid Bid);
+    void ServerBid_Implementation(FBid Bid) {{ if ({test}) Gold += Bid.Coins; }}
+    {expected}
+}};"
+        );
+        check(&RULE, &code);
+    }
+}
+
+#[test]
+fn a_cap_right_after_the_write_limits_it_and_a_floor_does_not() {
+    for (then, expected) in [
+        ("if (Gold > Tally) Gold = Tally;", ""),
+        ("if (99 < Gold) { Gold = 99; }", ""),
+        ("if (Gold < 0) Gold = 0;", "// ^ warning `Amount`"),
+        ("if (Gold > 99) Hat = 99;", "// ^ warning `Amount`"),
+    ] {
+        check(&RULE, &sale(expected, &format!("Gold = Amount; {then}")));
+    }
+}
