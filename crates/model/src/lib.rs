@@ -10,6 +10,7 @@ mod abilities;
 mod attributes;
 mod authority;
 mod builds;
+mod changes;
 mod class;
 mod client_paths;
 mod comments;
@@ -60,6 +61,7 @@ mod writes;
 
 pub use attributes::{AttributeAccess, AttributeUse};
 pub use authority::ReplicatedWrite;
+pub use changes::{Change, changes_sent_field};
 pub use class::Class;
 pub use comments::Comment;
 pub use content::{Asset, Content};

@@ -208,6 +208,25 @@ impl<'a> Class<'a> {
         lifetime.into_iter().flat_map(|lifetime| lifetime.steps).filter_map(Registration::of)
     }
 
+    /// Its own replicated properties that nothing registers, not even a macro or a helper out of sight.
+    pub fn unregistered_properties(self) -> Vec<Property<'a>> {
+        let mut missing: Vec<_> = self.properties().filter(|p| p.is_replicated()).collect();
+        if missing.is_empty() {
+            return missing;
+        }
+        match self.lifetime_function().map(Lifetime::of) {
+            Some(lifetime) => missing.retain(|&property| !lifetime.may_handle(property)),
+            None if self.is_sound() && self.is_implemented_here() => {}
+            None => missing.clear(),
+        }
+        let is_left_to_a_child = |property: Property<'_>| {
+            let mut registrations = self.descendants().into_iter().flat_map(Class::registrations);
+            registrations.any(|found| found.adds() && found.property_name() == property.name())
+        };
+        missing.retain(|&p| p.declaration().ships() != Some(false) && !is_left_to_a_child(p));
+        missing
+    }
+
     /// Whether this class, or one between it and the property's, stops an inherited property from being sent.
     pub(crate) fn withholds(self, property: Property<'a>) -> bool {
         let Some(owner) = property.class() else { return false };
@@ -243,6 +262,11 @@ impl<'a> Property<'a> {
         self.class()?
             .registrations()
             .find(|registration| registration.property_name() == self.name())
+    }
+
+    /// Whether it surely has no registration. One that is not found may only be out of sight.
+    pub fn is_unregistered(self) -> bool {
+        self.class().is_some_and(|class| class.unregistered_properties().contains(&self))
     }
 
     /// Whether it is registered so that only its owner is sent it.

@@ -48,6 +48,8 @@ pub struct Property {
     pub place: Place,
     /// `COND_None` when it goes to everyone, and nothing when no registration was found.
     pub condition: Option<String>,
+    /// Whether it surely has no registration, not even through a macro.
+    pub unregistered: bool,
     pub on_rep: Option<String>,
     pub source: Source,
     /// Gameplay effects can change it too, and are not among its writers.

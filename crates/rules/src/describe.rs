@@ -4,7 +4,7 @@ mod context;
 
 use std::path::Path;
 
-use uelint_model::{File, Function, Kind, Node, Project, Property, Span};
+use uelint_model::{Change, File, Function, Kind, Node, Project, Property, Span};
 
 use self::context::Context;
 use crate::gc::blueprint_use;
@@ -66,7 +66,8 @@ fn net_context(function: Function<'_>) -> Option<String> {
 
 fn replication(property: Property<'_>) -> Vec<String> {
     let how = match property.registration() {
-        None => "with no registration in its class".to_owned(),
+        None if property.is_unregistered() => "with no registration in its class".to_owned(),
+        None => "under a condition that is out of sight".to_owned(),
         Some(registration) if registration.is_disabled() => "but switched off".to_owned(),
         Some(registration) => {
             let condition = registration.condition().filter(|&condition| condition != "COND_None");
@@ -80,18 +81,14 @@ fn replication(property: Property<'_>) -> Vec<String> {
         .rep_notify()
         .map(|notify| format!(" Clients then run `{}`.", notify.name()))
         .unwrap_or_default();
-    let writer = |write: uelint_model::Write<'_>| {
-        let function = write.node.function().filter(|function| !function.is_constructor())?;
-        Some(format!(
-            "- `{}`: {}",
-            function.qualified_name(),
-            write.node.runs_on().label().unwrap_or("unknown")
-        ))
+    let writer = |change: Change<'_>| {
+        let label = change.runs_on().label().unwrap_or("unknown");
+        Some(format!("- `{}`: {label}", change.node.function()?.qualified_name()))
     };
-    let mut writers: Vec<String> = property.writes().into_iter().filter_map(writer).collect();
+    let mut writers: Vec<_> = Change::all_of(property).into_iter().filter_map(writer).collect();
     writers.dedup();
     let writers = if writers.is_empty() {
-        "No C++ function writes it.".to_owned()
+        "No C++ function is seen to write it.".to_owned()
     } else {
         format!("Written by:\n{}", writers.join("\n"))
     };

@@ -1,9 +1,8 @@
 //! The ways by which a Server RPC's arguments become replicated state.
 
-use uelint_model::{Check, Flow, Function, Hop, Node, Property, Sink};
+use uelint_model::{Change, Check, Flow, Function, Hop, Node, Property, Sink, changes_sent_field};
 
 use super::Collector;
-use super::changes::{Change, changes_sent_field};
 use crate::data::{Control, InputPath, Step};
 
 /// A longer test is cut short in its label. Its link leads to the rest.

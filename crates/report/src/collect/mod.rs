@@ -1,6 +1,5 @@
 //! Fills in the report from the model.
 
-mod changes;
 mod cues;
 mod engine_inputs;
 mod events;

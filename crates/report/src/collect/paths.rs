@@ -2,10 +2,9 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use uelint_model::{Function, Kind, Link, Machines, Node, Reach, Rpc};
+use uelint_model::{Change, Function, Kind, Link, Machines, Node, Reach, Rpc};
 
 use super::Collector;
-use super::changes::Change;
 use crate::data::{Control, InputPath};
 
 /// How many calls away a write still counts as caused by the RPC.

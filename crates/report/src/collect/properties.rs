@@ -1,8 +1,7 @@
 //! Each replicated property, its writers, and where its value comes from.
 
-use uelint_model::{Caller, Function, Link, Machines as On, Reach};
+use uelint_model::{Caller, Change, Function, Link, Machines as On, Reach};
 
-use super::changes::Change;
 use super::{Collector, type_name};
 use crate::data::{Control, EngineInput, InputPath, Machines, Property, Rpc, Source, Writer};
 
@@ -18,9 +17,7 @@ impl Collector<'_> {
 
     fn property(&self, property: uelint_model::Property<'_>, paths: &[&InputPath]) -> Property {
         let name = property.qualified_name();
-        let mut changes = Change::all_of(property);
-        // A constructor sets the same default on every machine.
-        changes.retain(|it| it.node.function().is_some_and(|it| !it.is_constructor()));
+        let changes = Change::all_of(property);
         let mut writers: Vec<_> =
             changes.iter().filter_map(|&change| self.writer(change)).collect();
         writers.dedup_by(|a, b| a.function == b.function && a.runs_on == b.runs_on);
@@ -34,6 +31,7 @@ impl Collector<'_> {
             type_name: type_name(property.declaration()),
             place: self.places.of(&property.location()),
             condition: condition.map(str::to_owned),
+            unregistered: property.is_unregistered(),
             on_rep: property
                 .reflection()
                 .and_then(|it| it.value("ReplicatedUsing"))

@@ -27,7 +27,8 @@ impl Page<'_> {
                 @match property.condition.as_deref() {
                     Some("COND_None") => span.faint { "none" },
                     Some(condition) => code { (condition) },
-                    None => span.badge.bad { "not registered" },
+                    None if property.unregistered => span.badge.bad { "not registered" },
+                    None => span.faint title="It may be registered by a macro, or by code that is not indexed" { "unknown" },
                 }
             }
             td { @if let Some(on_rep) = &property.on_rep { code { (on_rep) } } }

@@ -186,6 +186,38 @@ void ACart::ServerBrake_Implementation() { Speed = 0; }";
 }
 
 #[test]
+fn only_a_registration_that_is_surely_missing_is_said_to_be() {
+    for (body, expected) in [
+        ("", "with no registration"),
+        ("SEND_TO_ALL(Speed);", "under a condition that is out of sight"),
+    ] {
+        let code = format!(
+            "void ACart::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const {{ {body} }}"
+        );
+        let text = hover(&code, "Cart.h", " Speed;");
+        assert!(text.starts_with(&format!("**Replicated** {expected}")), "{text}");
+    }
+}
+
+#[test]
+fn an_attributes_setter_and_a_structs_guarded_method_are_writers() {
+    let code = "USTRUCT() struct FTank { UPROPERTY() int32 Litres; void Top() { if (Owner->HasAuthority()) Litres++; } };
+        UCLASS() class UMotor : public UAttributeSet {
+            UPROPERTY(Replicated) FGameplayAttributeData Torque;
+            UPROPERTY(Replicated) FTank Reserve;
+            void PostGameplayEffectExecute(const FData& Data) override { SetTorque(0); }
+            void Refuel() { Reserve.Top(); }
+        };";
+    for (name, writer) in [("Torque", "PostGameplayEffectExecute"), ("Reserve", "Refuel")] {
+        let text = hover(code, "Cart.cpp", name);
+        assert!(
+            text.ends_with(&format!("Written by:\n- `UMotor::{writer}`: server only")),
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn hints_say_only_what_the_name_does_not() {
     let code = "void ACart::ServerBrake_Implementation() { Work(); }\nvoid ACart::OnRep_Speed() {}\nvoid ACart::Honk() {}";
     let (project, path) = (project(&format!("{CART}{code}")), Path::new("Cart.cpp"));

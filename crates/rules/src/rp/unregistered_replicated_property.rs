@@ -1,6 +1,5 @@
 use uelint_model::{
-    Access, Class, Function, Kind, Lifetime, Node, Property, Registration, Span, has_identifier,
-    has_phrase,
+    Access, Class, Function, Kind, Node, Property, Registration, Span, has_identifier, has_phrase,
 };
 
 use crate::fix::{
@@ -39,7 +38,7 @@ const LIST: &str = "OutLifetimeProps";
 pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for class in cx.classes() {
-        let missing = unregistered(class);
+        let missing = class.unregistered_properties();
         match never_sent_as(class).filter(|_| !missing.is_empty()) {
             Some(kind) => findings.push(idle_specifiers(class, kind, &missing)),
             None => findings.extend(missing.iter().map(|&it| finding(class, it, &missing))),
@@ -69,24 +68,6 @@ fn idle_specifiers(class: Class<'_>, kind: &str, missing: &[Property<'_>]) -> Fi
     );
     Finding::new(&RULE, missing[0].location(), missing[0].qualified_name(), message)
         .level(Level::Info)
-}
-
-fn unregistered(class: Class<'_>) -> Vec<Property<'_>> {
-    let mut missing: Vec<_> = class.properties().filter(|p| p.is_replicated()).collect();
-    if missing.is_empty() {
-        return missing;
-    }
-    match class.lifetime_function().map(Lifetime::of) {
-        Some(lifetime) => missing.retain(|&property| !lifetime.may_handle(property)),
-        None if class.is_sound() && class.is_implemented_here() => {}
-        None => missing.clear(),
-    }
-    let is_left_to_a_child = |property: Property<'_>| {
-        let mut registrations = class.descendants().into_iter().flat_map(Class::registrations);
-        registrations.any(|found| found.adds() && found.property_name() == property.name())
-    };
-    missing.retain(|&p| p.declaration().ships() != Some(false) && !is_left_to_a_child(p));
-    missing
 }
 
 fn finding(class: Class<'_>, property: Property<'_>, missing: &[Property<'_>]) -> Finding {

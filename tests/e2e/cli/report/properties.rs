@@ -95,3 +95,19 @@ fn an_attribute_that_follows_its_maximum_is_not_predicted() {
     assert_eq!(vitals("SetMana(New);")[0], "server-computed");
     assert_eq!(vitals("System->ApplyModToAttribute(GetManaAttribute(), Op, New);")[1], "server");
 }
+
+#[test]
+fn a_registration_in_a_macro_is_not_called_missing() {
+    for (body, is_missing) in [("", true), ("SEND_TO_ALL(Mana);", false)] {
+        let code = format!(
+            "UCLASS() class AMage : public APawn {{
+                UPROPERTY(Replicated) int32 Mana;
+                void GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const override {{ {body} }}
+            }};"
+        );
+        let game = Sandbox::project(&[("Mage.h", &code)]);
+        let found = fields(&report(&game)["properties"], "Mana", &["condition", "unregistered"]);
+        assert_eq!(found, json!([null, is_missing]));
+        assert_eq!(game.run(&["report"]).stdout.contains("not registered"), is_missing);
+    }
+}

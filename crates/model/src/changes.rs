@@ -1,10 +1,10 @@
-//! The changes to replicated properties.
+//! The changes to replicated properties, as the report and hovers list them.
 //!
-//! The model counts a struct's method as a write only if it has no guard, which suits rules. The
-//! report must list the guarded ones too: they are how most fast arrays change. It also
-//! counts an attribute's setters, and dirty marks.
+//! A struct's method is a [`Write`] only if it has no guard, which suits rules. A list of writers
+//! needs the guarded ones too: they are how most fast arrays change. It also counts an attribute's
+//! setters, and dirty marks.
 
-use uelint_model::{Function, Kind, Machines, Node, Property, Reach, Write};
+use crate::{Function, Kind, Machines, Node, Property, Reach, Write};
 
 /// How many of a struct's own methods a change is followed through.
 const METHOD_DEPTH: u32 = 3;
@@ -59,7 +59,7 @@ impl<'a> Change<'a> {
         Some((access.attribute, access.written_value()?))
     }
 
-    /// In source order.
+    /// In source order, without constructors, which set the same default on every machine.
     pub fn all_of(property: Property<'a>) -> Vec<Self> {
         let writes = property.writes().into_iter().map(|write| write.node);
         let mentions = property.declaration().project().mentions(property.name());
@@ -67,6 +67,7 @@ impl<'a> Change<'a> {
         if property.is_attribute() {
             nodes.extend(property.attribute_uses().iter().map(|access| access.node));
         }
+        nodes.retain(|it| it.function().is_some_and(|it| !it.is_constructor()));
         nodes.sort();
         nodes.dedup();
         let changes = nodes.into_iter().flat_map(Self::all_at).filter(|it| it.property == property);
