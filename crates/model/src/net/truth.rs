@@ -162,7 +162,8 @@ fn call_truth(call: Node<'_>, depth: u32) -> Option<Truth> {
     }
     match name {
         "IsNetMode" => comparison(call, "==", call.arguments().last()?, false),
-        "IsValid" | "Get" => Some(truth(call.argument(0).or(call.object())?, depth)),
+        // In `Data.Get(0)`, the argument is an index or a default.
+        "IsValid" | "Get" => Some(truth(call.object().xor(call.argument(0))?, depth)),
         "Cast" | "CastChecked" => {
             let class = object_truth(call, depth).unwrap_or(Truth::NEUTRAL);
             let when_true = truth(call.argument(0)?, depth).when_true & class.when_true;

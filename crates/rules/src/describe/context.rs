@@ -136,6 +136,9 @@ impl<'a> Context<'a> {
                 "it is reached from `{}`, whose own context is unknown",
                 self.name(caller.function)
             ),
+            _ if function.callers().next().is_some() => {
+                "nothing shows that any of its callers gets to the call".to_owned()
+            }
             _ => "no C++ in the project calls it".to_owned(),
         }
     }

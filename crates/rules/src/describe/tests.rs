@@ -144,6 +144,10 @@ fn a_machine_is_not_named_without_a_way_for_it() {
             "server and clients:",
         ),
         (begin("if (IsRunningDedicatedServer() || IsLocallyControlled()) Work();"), "server and owning client:"),
+        (begin("if (!Targets.IsValid(0)) return; Work();"), "everywhere:"),
+        (begin("if (Targets.Get(0)) Work();"), "everywhere:"),
+        (begin("if (Shown.Get(true)) return; Work();"), "everywhere:"),
+        (begin("if (false) Work();"), "unknown: nothing shows that any of its callers"),
         (begin("if (bRunOnDedicatedServer) Work();"), "everywhere:"),
         (begin("if (Owner && Owner->IsNetMode(NM_DedicatedServer)) return; Work();"), "clients, maybe server:"),
         (
