@@ -50,6 +50,16 @@ impl<'a> Node<'a> {
         inner.map_or(Condition { test: self, holds }, |(value, holds)| value.as_condition(holds))
     }
 
+    /// The sides of a `<`, `>` or their kin that gave `holds`, the larger first.
+    pub fn ordered_operands(self, holds: bool) -> Option<(Node<'a>, Node<'a>)> {
+        let (left, right) = self.operands()?;
+        match (self.name(), holds) {
+            (">" | ">=", true) | ("<" | "<=", false) => Some((left, right)),
+            ("<" | "<=", true) | (">" | ">=", false) => Some((right, left)),
+            _ => None,
+        }
+    }
+
     /// For `&&` or `||`: what the left side must give for the right side to run.
     pub(crate) fn continues_on(self) -> Option<bool> {
         match (self.kind(), self.name()) {

@@ -40,4 +40,9 @@ impl<'a> Write<'a> {
     pub fn replaces_value(self) -> bool {
         self.node.name() == "=" && self.as_increment().is_none()
     }
+
+    /// Whether the value written is the result of a `Clamp` or a `Min`.
+    pub fn is_capped(self) -> bool {
+        self.value().is_some_and(|it| it.is_call_to(&["Clamp", "Min"]))
+    }
 }

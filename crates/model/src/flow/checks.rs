@@ -101,10 +101,7 @@ fn returns_or_corrects<'a>(statement: Node<'a>, holders: &[Node<'a>]) -> bool {
 /// A call made for its effect on the value, such as `Sanitize(Name);`.
 fn sanitises<'a>(call: Node<'a>, holders: &[Node<'a>]) -> bool {
     let corrects = |(argument, parameter): (Node<'a>, Node<'a>)| {
-        let clamps = |write: Write<'a>| {
-            write.place.local() == Some(parameter)
-                && write.value().is_some_and(|it| it.is_call_to(&["Clamp", "Min"]))
-        };
+        let clamps = |write: Write<'a>| write.place.local() == Some(parameter) && write.is_capped();
         parameter.is_reference()
             && names_any(argument, holders)
             && parameter.root().writes().any(clamps)
@@ -194,11 +191,6 @@ fn leaves_size_open<'a>(test: Node<'a>, holds: bool, holders: &[Node<'a>]) -> Op
 
 /// Whether this result of a comparison says that the value is too large for a list, as before the list is grown.
 fn is_past_the_end<'a>(test: Node<'a>, holds: bool, holders: &[Node<'a>]) -> bool {
-    let Some((left, right)) = test.operands() else { return false };
-    let (larger, smaller) = match (test.name(), holds) {
-        (">" | ">=", true) | ("<" | "<=", false) => (left, right),
-        ("<" | "<=", true) | (">" | ">=", false) => (right, left),
-        _ => return false,
-    };
+    let Some((larger, smaller)) = test.ordered_operands(holds) else { return false };
     larger.local().is_some_and(|it| holders.contains(&it)) && smaller.is_call_to(&["Num"])
 }

@@ -96,14 +96,7 @@ fn drains_a_queue(site: Node<'_>) -> bool {
 
 /// `Elapsed >= Interval` or `Now > Last + Interval`, with an interval of about a frame.
 fn is_short_wait(Condition { test, holds }: Condition<'_>) -> bool {
-    let greater_first = match (test.name(), holds) {
-        (">" | ">=", true) | ("<" | "<=", false) => test.operands(),
-        ("<" | "<=", true) | (">" | ">=", false) => {
-            test.operands().map(|(left, right)| (right, left))
-        }
-        _ => None,
-    };
-    greater_first.is_some_and(|(elapsed, limit)| {
+    test.ordered_operands(holds).is_some_and(|(elapsed, limit)| {
         let is_frame_time = |node: &Node<'_>| has_word(node.name(), &["Seconds", "Delta", "Dt"]);
         let sums = elapsed.property().map(|sum| sum.writes()).unwrap_or_default();
         let added = sums.into_iter().filter_map(|write| write.value());

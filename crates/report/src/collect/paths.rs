@@ -43,16 +43,17 @@ impl<'a> Collector<'a> {
                 check: None,
             }));
             for site in function.nodes().filter(|_| calls.len() < CALL_DEPTH) {
-                for (next, label) in self.set_off_by(site) {
-                    let way = [&[site], &sites[..]].concat();
-                    let is_taken = includes_server(site.runs_on())
-                        && is_open(site)
-                        && next.can_be_dispatched_by(&way);
+                let targets = self.set_off_by(site);
+                if targets.is_empty() || !includes_server(site.runs_on()) || !is_open(site) {
+                    continue;
+                }
+                let way = [&[site], &sites[..]].concat();
+                for (next, label) in targets {
                     let count = visits.entry((next, site)).or_default();
-                    if is_taken && *count < MOST_VISITS {
+                    if *count < MOST_VISITS && next.can_be_dispatched_by(&way) {
                         *count += 1;
                         let step = self.places.step(label, &site.location());
-                        pending.push_back((next, [&calls[..], &[step]].concat(), way));
+                        pending.push_back((next, [&calls[..], &[step]].concat(), way.clone()));
                     }
                 }
             }

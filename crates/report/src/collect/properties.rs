@@ -31,7 +31,7 @@ impl Collector<'_> {
             type_name: type_name(property.declaration()),
             place: self.places.of(&property.location()),
             condition: condition.map(str::to_owned),
-            unregistered: property.is_unregistered(),
+            unregistered: condition.is_none() && property.is_unregistered(),
             on_rep: property
                 .reflection()
                 .and_then(|it| it.value("ReplicatedUsing"))

@@ -35,7 +35,7 @@ impl<'a> Context<'a> {
         if has_no_onlookers(function) {
             reach = reach & Reach::exactly(Machines::AUTHORITY | Machines::OWNER);
         }
-        if ways.iter().flat_map(|way| &way.chain).any(|&it| is_guarded_in_vain(it)) {
+        if guarded_in_vain(&ways).is_some() {
             reach.possible = Machines::ALL;
         }
         if reach.is_on_both_sides() && ways.iter().any(|way| is_shown_to_any_player(function, way))
@@ -116,10 +116,8 @@ impl<'a> Context<'a> {
     fn why_unknown(&self) -> String {
         let function = self.function;
         let may_bring_clients = |it: &Caller<'_>| it.carries.possible.intersects(Machines::CLIENTS);
-        if let Some(caller) =
-            self.ways.iter().flat_map(|way| &way.chain).find(|&&it| is_guarded_in_vain(it))
-        {
-            let name = self.name(caller.function);
+        if let Some(constructor) = guarded_in_vain(&self.ways) {
+            let name = self.name(constructor);
             return format!(
                 "it is reached from the constructor `{name}`, where every machine has authority"
             );
@@ -208,12 +206,11 @@ fn has_no_onlookers(function: Function<'_>) -> bool {
     class.is_some_and(|it| is_hidden(it) && it.descendants().into_iter().all(is_hidden))
 }
 
-/// The net context takes such a test as meant, so that RP-14 alone reports it.
-fn is_guarded_in_vain(caller: Caller<'_>) -> bool {
-    caller.function.is_constructor()
-        && caller
-            .site
-            .conditions()
-            .iter()
-            .any(|it| it.holds && it.test.is_call_to(&["HasAuthority"]))
+/// A constructor on one of the `ways` that tests authority. The net context takes that as meant, so that RP-14 alone reports it.
+fn guarded_in_vain<'a>(ways: &[Evidence<'a>]) -> Option<Function<'a>> {
+    let is_tested = |site: Node<'_>| {
+        site.conditions().iter().any(|it| it.holds && it.test.is_call_to(&["HasAuthority"]))
+    };
+    let mut callers = ways.iter().flat_map(|way| &way.chain);
+    Some(callers.find(|it| it.function.is_constructor() && is_tested(it.site))?.function)
 }

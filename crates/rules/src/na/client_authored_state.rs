@@ -129,16 +129,9 @@ impl<'a> Relay<'a> {
 /// `Rounds = Sent;`, then `Rounds = FMath::Clamp(Rounds, 0, Most);` or `if (Rounds > Most) Rounds = Most;`.
 fn is_clamped_next(write: Write<'_>) -> bool {
     let is_place = |it: Node<'_>| it.reads_as(write.place);
-    let clamps = |later: Write<'_>| {
-        is_place(later.place) && later.value().is_some_and(|it| it.is_call_to(&["Clamp", "Min"]))
-    };
+    let clamps = |later: Write<'_>| is_place(later.place) && later.is_capped();
     let caps = |branch: Node<'_>| {
-        let (left, right) = branch.child(Role::Condition)?.operands()?;
-        let (larger, cap) = match branch.child(Role::Condition)?.name() {
-            ">" | ">=" => (left, right),
-            "<" | "<=" => (right, left),
-            _ => return None,
-        };
+        let (larger, cap) = branch.child(Role::Condition)?.ordered_operands(true)?;
         let is_capping =
             |it: Write<'_>| is_place(it.place) && it.value().is_some_and(|it| it.reads_as(cap));
         Some(is_place(larger) && branch.child(Role::Then)?.writes().any(is_capping))
