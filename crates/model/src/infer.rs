@@ -152,6 +152,26 @@ mod tests {
     }
 
     #[test]
+    fn an_alias_is_that_of_the_nearest_class() {
+        for body in [
+            "Self* Other = Find(); Other->Shine();",
+            "Cast<Self>(Owner)->Shine();",
+            "TWeakObjectPtr<Self> Weak(this); Weak->Shine();",
+            "Self::Shine();",
+        ] {
+            let project = project(&format!(
+                "class AGem : public AActor {{ using Self = AGem; void Shine(); void Use() {{ {body} }} }};
+                class ARuby : public AGem {{ typedef ARuby Self; void Shine(); void Wear() {{ {body} }} }};
+                class AOpal : public AGem {{ void Cut() {{ {body} }} }};
+                class ALamp : public AActor {{ using Self = ALamp; void Shine(); }};"
+            ));
+            let owners: Vec<_> =
+                project.calls_named("Shine").map(|it| Some(it.callee()?.class()?.name())).collect();
+            assert_eq!(owners, ["AGem", "ARuby", "AGem"].map(Some), "{body}");
+        }
+    }
+
+    #[test]
     fn a_call_resolves_through_ranges_iterators_and_pairs() {
         for body in [
             "for (auto* Gem : TActorRange<AGem>(World)) Gem->Shine();",
@@ -159,6 +179,7 @@ mod tests {
             "for (TActorIterator<AGem> It(World); It; ++It) It->Shine();",
             "for (TActorIterator<AGem> It(World); It; ++It) { auto* Gem = *It; Gem->Shine(); }",
             "for (auto It = Gems.CreateIterator(); It; ++It) (*It)->Shine();",
+            "for (TNotNull<const AGem*> Gem : Gems) Gem->Shine();",
             "for (auto& Pair : ByName) Pair.Value->Shine();",
             "for (const auto& Pair : Worth) Pair.Key->Shine();",
             "for (const TPair<FName, AGem*>& Pair : Unseen) Pair.Value->Shine();",

@@ -83,7 +83,7 @@ impl<'a> Node<'a> {
             ("", Some(object)) => object.ty()?.class(),
             ("" | "ThisClass", _) => self.class(),
             ("Super", _) => self.class()?.parent(),
-            (name, _) => Type::new(name, self.file).class(),
+            (name, _) => Type::at(name, self).class(),
         }
     }
 

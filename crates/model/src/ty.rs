@@ -1,7 +1,10 @@
 //! Types, as the source spells them.
 
+use std::cmp::Reverse;
+
 use crate::engine::ENGINE;
-use crate::{Class, File, Node};
+use crate::index::nearness;
+use crate::{Class, File, Node, Span};
 
 /// A type without its `const`, `*` and `&`, which the declaring [`Node`](crate::Node) reports.
 #[derive(Clone, Copy)]
@@ -9,7 +12,7 @@ pub struct Type<'a> {
     /// Starts with the type, and may run on past it.
     text: &'a str,
     file: File<'a>,
-    /// The node that spells it, which shows what `ThisClass` means.
+    /// The node that spells it, which shows what `ThisClass` or an alias means.
     node: Option<u32>,
 }
 
@@ -77,9 +80,23 @@ impl<'a> Type<'a> {
     /// What a project's `using` or `typedef` of this name stands for, else the type itself.
     pub fn resolved(self) -> Type<'a> {
         let project = self.file.project();
-        let Some(alias) = project.index.aliases.get(self.name()) else { return self };
-        let file = project.file_by_id(alias.file);
-        Type::new(file.facts().aliases[alias.index as usize].1.of(file.text()), file)
+        let namesakes = project.index.aliases.get(self.name()).into_iter().flatten().map(|alias| {
+            let file = project.file_by_id(alias.file);
+            (file, file.facts().aliases[alias.index as usize].1)
+        });
+        // Many classes may each have a `Self` or an `FResult`.
+        let closeness = |&(file, span): &(File<'a>, Span)| {
+            let declares = |it: Class<'a>| it.file() == Some(file) && it.body().contains(span);
+            let ancestor = self.home().and_then(|class| class.lineage().position(declares));
+            (ancestor.map(Reverse), file == self.file, nearness(file.path(), self.file.path()))
+        };
+        let nearest = namesakes.max_by_key(closeness);
+        nearest.map_or(self, |(file, span)| Type::new(span.of(file.text()), file))
+    }
+
+    /// The class whose code spells this.
+    fn home(self) -> Option<Class<'a>> {
+        self.file.node(self.node?).class()
     }
 
     /// Whether this is `TObjectPtr` or another smart pointer.
@@ -100,10 +117,9 @@ impl<'a> Type<'a> {
     /// The class or struct, seen through aliases and smart pointers.
     pub fn class(self) -> Option<Class<'a>> {
         let named = |ty: Type<'a>| ty.file.class_named(ty.pointee().name());
-        let own = || self.file.node(self.node?).class();
         match self.pointee().name() {
-            "ThisClass" => own(),
-            _ => named(self).or_else(|| named(self.resolved())),
+            "ThisClass" => self.home(),
+            _ => named(self).or_else(|| named(self.pointee().resolved())),
         }
     }
 

@@ -76,7 +76,7 @@ pub(crate) struct Index {
     pub properties: Vec<PropertyData>,
     pub files: Vec<FileItems>,
     pub free: Members,
-    pub aliases: FxHashMap<SmolStr, FactRef>,
+    pub aliases: FxHashMap<SmolStr, Vec<FactRef>>,
     pub enums: FxHashMap<SmolStr, FactRef>,
     pub defines: FxHashMap<SmolStr, Vec<FactRef>>,
     pub namespaces: FxHashSet<SmolStr>,
@@ -104,13 +104,9 @@ impl Index {
         for (source, file) in sources.iter().zip(0..) {
             let (facts, text) = (&source.facts, &*source.text);
             let at = |index| FactRef { file, index };
-            self.aliases.extend(
-                facts
-                    .aliases
-                    .iter()
-                    .zip(0..)
-                    .map(|((name, _), index)| (name.of(text).into(), at(index))),
-            );
+            for ((name, _), index) in facts.aliases.iter().zip(0..) {
+                self.aliases.entry(name.of(text).into()).or_default().push(at(index));
+            }
             self.enums.extend(
                 facts
                     .enums

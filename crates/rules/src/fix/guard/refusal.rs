@@ -71,7 +71,7 @@ fn has_empty_value(ty: Type<'_>) -> bool {
     // Other templates may be coroutines, or never null.
     if ty.argument(0).is_some() || ty.name() == "auto" {
         return TEMPLATES.contains(&ty.name())
-            || ty.is_smart_pointer() && ty.name() != "TSharedRef";
+            || ty.is_smart_pointer() && !matches!(ty.name(), "TSharedRef" | "TNotNull");
     }
     let Some(class) = ty.class() else { return !has_word(ty.name(), &["Coroutine"]) };
     let is_default = |constructor: Function<'_>| {
