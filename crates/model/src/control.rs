@@ -247,13 +247,18 @@ impl<'a> Node<'a> {
         last.child(Role::Else).filter(|_| leaves).map_or(Some(last), Node::last_statement)
     }
 
+    /// What this call gives for the parameter that `mention` names, unless the callee changes it.
+    pub(crate) fn passed_for(self, mention: Node<'_>) -> Option<Node<'a>> {
+        let parameter = mention.local().filter(|it| it.sources().next().is_none())?;
+        let position = parameter.parameter_position()?;
+        let default = || self.callee()?.declaration().parameters().nth(position)?.value();
+        self.argument(position).or_else(default)
+    }
+
     /// Whether this call passes a literal that keeps its callee from getting to `site`.
     pub fn rules_out(self, site: Node<'_>) -> bool {
         let passed = |test: Node<'_>| {
-            let parameter = test.local().filter(|it| it.sources().next().is_none())?;
-            let position = parameter.parameter_position()?;
-            let default = || self.callee()?.declaration().parameters().nth(position)?.value();
-            let value = self.argument(position).or_else(default)?.origin();
+            let value = self.passed_for(test)?.origin();
             value.as_bool().or((value.kind() == Kind::Null).then_some(false))
         };
         self.kind() == Kind::Call

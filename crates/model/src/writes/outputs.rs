@@ -36,8 +36,7 @@ impl<'a> Node<'a> {
     /// Whether this call gives an authority test for a flag that `site`, in its callee, depends on.
     fn passes_guard_of(self, site: Node<'a>) -> bool {
         site.conditions().into_iter().any(|known| {
-            let position = known.test.local().and_then(Node::parameter_position);
-            let flag = position.and_then(|at| self.argument(at));
+            let flag = self.passed_for(known.test);
             flag.is_some_and(|it| it.machines_where(known.holds).is_server_only())
         })
     }

@@ -121,3 +121,12 @@ void ATurret::Tick(float Delta) {{ Drain(Spare, Heat, {flag}); }}\n{mark}"
         ));
     }
 }
+
+#[test]
+fn a_flag_that_the_helper_overwrites_guards_nothing() {
+    super::turret(
+        "void Drain(int32& Pool, bool bCommit) { bCommit = true; if (bCommit) Pool = 2; }
+void ATurret::Tick(float Delta) { Drain(Heat, HasAuthority()); }
+// ^ warning `Heat`",
+    );
+}
