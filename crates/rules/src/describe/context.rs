@@ -2,7 +2,7 @@
 //!
 //! This can say less than the net context. It names a machine only with a chain of calls to show for it.
 
-use uelint_model::{Caller, Class, Evidence, Function, Link, Machines, Node, Reach};
+use uelint_model::{Caller, Class, Condition, Evidence, Function, Link, Machines, Node, Reach};
 
 use crate::prose::list;
 
@@ -35,7 +35,7 @@ impl<'a> Context<'a> {
         if has_no_onlookers(function) {
             reach = reach & Reach::exactly(Machines::AUTHORITY | Machines::OWNER);
         }
-        if guarded_in_vain(&ways).is_some() {
+        if guarded_in_vain(function, &ways).is_some() {
             reach.possible = Machines::ALL;
         }
         if reach.is_on_both_sides() && ways.iter().any(|way| is_shown_to_any_player(function, way))
@@ -116,7 +116,7 @@ impl<'a> Context<'a> {
     fn why_unknown(&self) -> String {
         let function = self.function;
         let may_bring_clients = |it: &Caller<'_>| it.carries.possible.intersects(Machines::CLIENTS);
-        if let Some(constructor) = guarded_in_vain(&self.ways) {
+        if let Some(constructor) = guarded_in_vain(function, &self.ways) {
             let name = self.name(constructor);
             return format!(
                 "it is reached from the constructor `{name}`, where every machine has authority"
@@ -206,11 +206,15 @@ fn has_no_onlookers(function: Function<'_>) -> bool {
     class.is_some_and(|it| is_hidden(it) && it.descendants().into_iter().all(is_hidden))
 }
 
-/// A constructor on one of the `ways` that tests authority. The net context takes that as meant, so that RP-14 alone reports it.
-fn guarded_in_vain<'a>(ways: &[Evidence<'a>]) -> Option<Function<'a>> {
-    let is_tested = |site: Node<'_>| {
-        site.conditions().iter().any(|it| it.holds && it.test.is_call_to(&["HasAuthority"]))
+/// A constructor that tests authority, and calls `function` or is on one of the `ways` to it.
+/// The net context takes that as meant, so that RP-14 alone reports it.
+fn guarded_in_vain<'a>(function: Function<'a>, ways: &[Evidence<'a>]) -> Option<Function<'a>> {
+    let asks_own_role = |known: Condition<'_>| {
+        let is_question = |it: Node<'_>| it.is_call_to(&["HasAuthority", "GetLocalRole"]);
+        known.test.machines_where(known.holds).is_server_only()
+            && known.test.calls().any(|it| is_question(it) && it.is_on_self())
     };
-    let mut callers = ways.iter().flat_map(|way| &way.chain);
+    let is_tested = |site: Node<'_>| site.conditions().into_iter().any(asks_own_role);
+    let mut callers = function.callers().chain(ways.iter().flat_map(|way| &way.chain).copied());
     Some(callers.find(|it| it.function.is_constructor() && is_tested(it.site))?.function)
 }

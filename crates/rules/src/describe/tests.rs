@@ -155,6 +155,10 @@ fn a_machine_is_not_named_without_a_way_for_it() {
             "server and owning client: called from `BeginPlay`, an engine callback on every machine, and its actor is relevant only to its owner.",
         ),
         (
+            "ACart::ACart() { if (GetLocalRole() < ROLE_Authority) return; Work(); }".to_owned(),
+            "unknown: it is reached from the constructor `ACart`, where every machine has authority.",
+        ),
+        (
             "ACart::ACart() { if (HasAuthority()) OnActorHit.AddDynamic(this, &ACart::Work); }".to_owned(),
             "unknown: it is reached from the constructor `ACart`, where every machine has authority.",
         ),
