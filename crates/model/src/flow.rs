@@ -12,7 +12,9 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use self::carriers::{is_other_field, is_overwritten, keeps_value, local_behind, stores_argument};
+use self::carriers::{
+    is_dead_end, is_other_field, is_overwritten, keeps_value, local_behind, stores_argument,
+};
 pub use self::checks::Check;
 use self::parts::{Part, PartCheck, strictest_around, strictest_for};
 use crate::{Function, Kind, Node, Property, Role, Rpc, Step, Write};
@@ -189,8 +191,9 @@ impl<'a> Tracer<'a> {
     /// Follows the reads of `variable` that come after it took the value at `site`.
     fn hold(&mut self, variable: Node<'a>, site: Node<'a>, trail: &Trail<'a>) {
         for mention in variable.uses().filter(|&mention| site.precedes(mention)) {
-            let on_server = !mention.shuts_out_authority();
-            if on_server
+            // Finding the checks before a mention is the costly part.
+            if !is_dead_end(mention)
+                && !mention.shuts_out_authority()
                 && !is_overwritten(variable, site, mention)
                 && !is_other_field(site, mention)
             {

@@ -16,6 +16,15 @@ pub(super) fn keeps_value(parent: Node<'_>, value: Node<'_>) -> bool {
     }
 }
 
+/// Whether what `mention` holds goes no further, as it is only compared or given another value.
+pub(super) fn is_dead_end(mention: Node<'_>) -> bool {
+    let kept = |&value: &_| Node::parent(value).filter(|&parent| keeps_value(parent, value));
+    let outermost = std::iter::successors(Some(mention), kept).last().unwrap_or(mention);
+    outermost.is_assigned()
+        || outermost.role() == Role::Condition
+        || outermost.parent().is_some_and(|it| it.kind() == Kind::Binary)
+}
+
 /// A cast, a constructor of a value, or the engine's arithmetic.
 fn is_conversion(call: Node<'_>) -> bool {
     const CONVERSIONS: &[&str] =
