@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::TagTable;
 use super::declarations::is_to_helper;
-use crate::{Kind, Macro, Node, Property, Role, Span};
+use crate::{Kind, Macro, Node, Property, Role, Span, Write};
 
 /// How many expressions are followed for one answer.
 const MOST_STEPS: usize = 200;
@@ -113,12 +113,25 @@ fn sources<'a>(node: Node<'a>, tags: &mut Tags<'a>) -> Option<Vec<Node<'a>>> {
         }
         Kind::Call => results(node),
         Kind::Name if node.name() == "EmptyTag" => Some(Vec::new()),
+        Kind::Member if is_tag_of_cue(node) => Some(vec![node.object()?]),
         Kind::Name | Kind::Member => match node.local() {
             Some(local) => assigned_to_local(local),
             None => assigned_to_property(node.property()?, tags),
         },
         _ => None,
     }
+}
+
+/// An `FGameplayCueTag` only wraps its tag, so the two count as one.
+fn is_tag_of_cue(member: Node<'_>) -> bool {
+    member.name() == "GameplayCueTag"
+        && member.object().is_some_and(|it| it.is_a("FGameplayCueTag"))
+}
+
+/// The write that gives the variable at `mention` a value.
+fn write_to(mention: Node<'_>) -> Option<Write<'_>> {
+    let place = mention.parent().filter(|&it| is_tag_of_cue(it)).unwrap_or(mention);
+    place.as_write().or_else(|| place.parent()?.as_write()).filter(|write| write.place == place)
 }
 
 fn results(call: Node<'_>) -> Option<Vec<Node<'_>>> {
@@ -144,9 +157,7 @@ pub(super) fn converted_local(node: Node<'_>) -> Option<Node<'_>> {
 }
 
 fn assigned_to_local(local: Node<'_>) -> Option<Vec<Node<'_>>> {
-    let writes = local.uses().filter_map(|mention| {
-        mention.parent()?.as_write().filter(|write| write.place == mention)?.value()
-    });
+    let writes = local.uses().filter_map(|mention| write_to(mention)?.value());
     let values: Vec<_> = local.initializer().into_iter().chain(writes).collect();
     (local.kind() == Kind::Variable && !values.is_empty()).then_some(values)
 }
@@ -160,9 +171,8 @@ fn assigned_to_property<'a>(property: Property<'a>, tags: &mut Tags<'a>) -> Opti
     let mut values = Vec::from_iter(property.declaration().initializer());
     for mention in property.uses() {
         let parent = mention.parent().unwrap_or(mention);
-        let write = mention.as_write().or(parent.as_write()).filter(|write| write.place == mention);
         let is_declared_by_helper = parent.argument(0) == Some(mention) && is_to_helper(parent);
-        match write {
+        match write_to(mention) {
             _ if is_declared_by_helper => values.extend(parent.argument(1)),
             Some(write) => values.extend(write.value()),
             None => {}

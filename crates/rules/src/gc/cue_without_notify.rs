@@ -187,6 +187,27 @@ class ADoor : public AActor {
     }
 
     #[test]
+    fn a_tag_is_followed_through_a_cue_tag_struct() {
+        let code = r#"
+//- Door.h
+class ADoor : public AActor {
+    ADoor() { Cue.GameplayCueTag = FGameplayTag::RequestGameplayTag("GameplayCue.Slam"); }
+    void Shut() { Asc->ExecuteGameplayCue(Cue.GameplayCueTag); }
+    // ^ warning `GameplayCueTag`
+    void Nudge() {
+        FGameplayCueTag Soft;
+        Soft.GameplayCueTag = FGameplayTag::RequestGameplayTag("GameplayCue.Creak");
+        Asc->ExecuteGameplayCue(Soft.GameplayCueTag);
+        // ^ warning `GameplayCueTag`
+    }
+    void Knock() { Asc->ExecuteGameplayCue(Chosen.GameplayCueTag); }
+    FGameplayCueTag Cue;
+    UPROPERTY(EditAnywhere) FGameplayCueTag Chosen;
+};"#;
+        check(&RULE, code, &door());
+    }
+
+    #[test]
     fn a_default_that_an_asset_replaces_is_info() {
         let code = r#"
 //- Door.h
