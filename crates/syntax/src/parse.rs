@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Tree};
 
 use crate::edits::{around_errors, difference, rewritten};
-use crate::mask::Doubt;
+use crate::mask::{Doubt, mask_as};
 use crate::{Masked, Span, mask};
 
 /// Code nested deeper than this is skipped, so that no walk of it can exhaust the stack.
@@ -37,6 +37,27 @@ impl Parsed {
 
     pub fn mask(&self) -> &Masked {
         &self.mask
+    }
+
+    /// Hides the macro arguments that are not C++, then the bodies whose errors spread.
+    fn contain_bodies(&mut self, deadline: Instant) -> Result<(), ParseError> {
+        if !self.tree.root_node().has_error() {
+            return Ok(());
+        }
+        let faulty = faulty_macro_arguments(self.tree.root_node(), &self.mask.macro_arguments);
+        self.retry_without(&faulty, deadline)?;
+        self.mask.broken.extend(burst_bodies(self.tree.root_node(), &self.mask.bodies));
+        self.retry_without(&self.mask.broken.clone(), deadline)
+    }
+
+    /// Starts again with each half-typed declaration ended, if errors remain and there is one.
+    fn contain_declarations(&mut self, text: &str, deadline: Instant) -> Result<(), ParseError> {
+        let may_help = self.tree.root_node().has_error() && self.mask.too_deep.is_empty();
+        let mask = may_help.then(|| mask_as(text, true));
+        let Some(mask) = mask.filter(|it| it.has_unfinished) else { return Ok(()) };
+        let old = std::mem::replace(&mut self.mask, mask).text;
+        self.retry(old, deadline)?;
+        self.contain_bodies(deadline)
     }
 
     fn retry_without(&mut self, faulty: &[Span], deadline: Instant) -> Result<(), ParseError> {
@@ -98,12 +119,8 @@ pub fn parse(text: &str, previous: Option<&Parsed>) -> Result<Parsed, ParseError
         None => parse_masked(&mask.text, None, deadline)?,
     };
     let mut parsed = Parsed { tree, mask, first_attempt: None };
-    if parsed.tree.root_node().has_error() {
-        let faulty = faulty_macro_arguments(parsed.tree.root_node(), &parsed.mask.macro_arguments);
-        parsed.retry_without(&faulty, deadline)?;
-        parsed.mask.broken.extend(burst_bodies(parsed.tree.root_node(), &parsed.mask.bodies));
-        parsed.retry_without(&parsed.mask.broken.clone(), deadline)?;
-    }
+    parsed.contain_bodies(deadline)?;
+    parsed.contain_declarations(text, deadline)?;
     parsed.settle_doubts(deadline)?;
     Ok(parsed)
 }

@@ -123,7 +123,8 @@ impl Facts {
         facts.macros = mask.macros.clone();
         facts.directives = mask.directives.clone();
         facts.comments = mask.comments.clone();
-        facts.has_syntax_errors = parsed.tree().root_node().has_error() || !mask.broken.is_empty();
+        facts.has_syntax_errors =
+            parsed.tree().root_node().has_error() || !mask.broken.is_empty() || mask.has_unfinished;
         facts.skipped = mask.too_deep.first().copied().or(too_deep).map(|span| {
             let line =
                 text.bytes().take(span.start as usize).filter(|&byte| byte == b'\n').count() + 1;
@@ -143,6 +144,14 @@ impl Facts {
 
     pub fn comments(&self) -> &[Span] {
         &self.comments
+    }
+
+    /// The simple statement that starts before `line` and ends in it.
+    pub fn wrapped_into(&self, line: Span) -> Option<Span> {
+        let is_simple =
+            |it: &&NodeData| matches!(it.kind, Kind::Statement | Kind::Declaration | Kind::Return);
+        let mut spans = self.nodes.iter().filter(is_simple).map(|node| node.span);
+        spans.find(|it| it.start < line.start && (line.start + 1..=line.end).contains(&it.end))
     }
 
     /// The first declaration or statement that starts at or after `offset`, with its reflection macro and body.

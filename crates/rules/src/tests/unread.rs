@@ -150,3 +150,21 @@ fn the_clients_half_of_an_ability_set_up() {
         ],
     );
 }
+
+#[test]
+fn a_half_typed_member_leaves_the_next_as_it_is() {
+    let code = "void AForge::Tick(float Seconds) { Soot = 0; }";
+    for (members, level) in [
+        ("UPROPERTY(Replicated) int32\nint32 Soot;", ""),
+        ("UPROPERTY(Replicated) int32 Ash\nUPROPERTY() int32 Soot;", ""),
+        ("UFUNCTION() void Stoke(\nUPROPERTY(Replicated) int32 Soot;", "warning"),
+        ("void Stoke()\nUPROPERTY(Replicated) int32 Soot;", "warning"),
+        ("UPROPERTY(Replicated) int32 Soot\nint32 Ash;", "warning"),
+    ] {
+        assert_eq!(
+            levels("NA-04", &format!("/* half-typed */\n{members}"), code),
+            level,
+            "{members}"
+        );
+    }
+}

@@ -62,6 +62,9 @@ impl Masker<'_> {
         let mut head = Head::default();
         let mut at = range.start;
         while at < range.end {
+            if head.has_type && head.parentheses == 0 && self.ends_unfinished(at) {
+                head = Head::default();
+            }
             at = match self.tokens.kind(at) {
                 _ if head.parentheses > MAX_NESTING => {
                     let rest = self.tokens.span(at).to(self.tokens.span(range.end - 1));
@@ -70,6 +73,12 @@ impl Masker<'_> {
                 }
                 Some(Kind::Word) => self.declaration_word(at, range.end, &mut head),
                 Some(Kind::Punct(b'{')) => self.declaration_block(at, range.end, depth, &mut head),
+                Some(Kind::Punct(b'('))
+                    if self.is_half_typed && self.tokens.closer(at).is_none() =>
+                {
+                    head = Head::default();
+                    self.hide_line(at, range.end)
+                }
                 Some(Kind::Punct(punct)) => self.declaration_punct(at, punct, &mut head),
                 _ => at,
             } + 1;
@@ -121,7 +130,8 @@ impl Masker<'_> {
     /// Whether the word follows `::` or `~`, as the constructor of a class named in capitals does.
     fn continues_name(&self, at: usize) -> bool {
         let before = self.tokens.before(at);
-        before == "~" || before == ":" && self.tokens.before(at - 1) == ":"
+        let is_cut_off = self.is_half_typed && self.tokens.starts_line(at);
+        before == "~" || before == ":" && self.tokens.before(at - 1) == ":" && !is_cut_off
     }
 
     /// Whether the macro stands where `public:` would.

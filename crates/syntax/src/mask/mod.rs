@@ -7,6 +7,7 @@ mod declarations;
 mod heads;
 mod operators;
 mod tokens;
+mod unfinished;
 
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,8 @@ pub struct Masked {
     pub macros: Vec<MacroCall>,
     /// Function bodies that were hidden because their brackets do not pair up, or their errors spread.
     pub broken: Vec<Span>,
+    /// A half-typed declaration was ended or hidden.
+    pub has_unfinished: bool,
     /// Blocks that were hidden because they nest too deeply.
     pub too_deep: Vec<Span>,
     /// The arguments of each macro called in a body. They need not be C++.
@@ -49,6 +52,10 @@ pub struct MacroCall {
 }
 
 pub fn mask(text: &str) -> Masked {
+    mask_as(text, false)
+}
+
+pub(crate) fn mask_as(text: &str, is_half_typed: bool) -> Masked {
     let lexed = lex(text);
     let (code, hidden, directives) = preprocess(text, lexed.tokens);
     let mut masked = Masked { text: text.as_bytes().to_vec(), directives, ..Masked::default() };
@@ -56,7 +63,7 @@ pub fn mask(text: &str) -> Masked {
         masked.hide(span);
     }
     masked.comments = lexed.comments;
-    let mut masker = Masker { tokens: Tokens::new(text, code), masked };
+    let mut masker = Masker { tokens: Tokens::new(text, code), masked, is_half_typed };
     masker.declarations(0..masker.tokens.len(), 0);
     masker.masked
 }
@@ -73,6 +80,8 @@ impl Masked {
 struct Masker<'a> {
     tokens: Tokens<'a>,
     masked: Masked,
+    /// The text is known not to parse.
+    is_half_typed: bool,
 }
 
 impl Masker<'_> {

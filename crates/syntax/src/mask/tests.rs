@@ -14,7 +14,7 @@ fn parses(text: &str) {
             "{masked}\n{}",
             parsed.tree().root_node().to_sexp()
         );
-        assert!(parsed.mask().broken.is_empty());
+        assert!(parsed.mask().broken.is_empty() && !parsed.mask().has_unfinished);
     }
 }
 
@@ -354,4 +354,42 @@ fn an_empty_body_is_a_definition_with_or_without_a_semicolon() {
     ] {
         assert_eq!(definitions(code), 0, "{code}");
     }
+}
+
+#[test]
+fn a_half_typed_declaration_does_not_run_into_the_next() {
+    let typed = [
+        "int32",
+        "int32 Fuel",
+        "int32 Fuel = 3",
+        "void Light()",
+        "void Light(",
+        "void ALamp::",
+        "TArray<",
+        "UFUNCTION(Server,",
+    ];
+    let next =
+        ["UPROPERTY() int32 Wick;", "virtual void Wick();", "AGem* Wick;", "public: int32 Wick;"];
+    for (typed, next) in typed.iter().flat_map(|typed| next.map(|next| (typed, next))) {
+        for ending in ["\n", "\r\n", " // soon\n"] {
+            let text = format!("class ALamp {{\n\t{typed}{ending}\t{next}\n}};");
+            let parsed = parse(&text, None).unwrap();
+            let root = parsed.tree().root_node();
+            assert!(parsed.mask().has_unfinished && !root.has_error(), "{text}");
+            let name = text.find("Wick").unwrap();
+            let around = root.descendant_for_byte_range(name, name + 4);
+            let mut around = std::iter::successors(around, |node| node.parent());
+            let member = around.find(|node| node.kind() == "field_declaration").unwrap();
+            assert!(member.start_byte() >= text.rfind('\t').unwrap(), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_wrapped_declaration_stays_whole_in_a_file_that_does_not_parse() {
+    let text =
+        "class ALamp :\npublic ::AActor {\nvoid\nLight(\nint32 Hours,\nAGem* Gem)\nconst override;
+        unsigned\n            int Fuel;\nvoid Dim() { Go(+); } };";
+    let parsed = parse(text, None).unwrap();
+    assert!(parsed.tree().root_node().has_error() && !parsed.mask().has_unfinished);
 }
