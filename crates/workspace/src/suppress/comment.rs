@@ -17,6 +17,8 @@ pub(super) enum Directive {
 
 /// A directive starts a comment or one of its lines, so prose can quote one.
 pub(super) fn directives(text: &str, comment: Span) -> impl Iterator<Item = Directive> {
+    let line = text[..comment.start as usize].rsplit('\n').next().unwrap_or_default();
+    let is_beside_code = line.contains(|it: char| it.is_ascii_graphic());
     let body = comment.of(text);
     body.match_indices(':').filter_map(move |(colon, _)| {
         let before = body[..colon].trim_end_matches([' ', '\t']);
@@ -26,9 +28,28 @@ pub(super) fn directives(text: &str, comment: Span) -> impl Iterator<Item = Dire
         if !marker.eq_ignore_ascii_case(MARKER) || !opens() || lead.matches('`').count() % 2 == 1 {
             return None;
         }
+        if !is_beside_code && is_commented_out(lead) {
+            return None;
+        }
         let rest = body[colon + 1..].lines().next()?;
         directive(rest, comment.start as usize + colon + 1)
     })
+}
+
+/// What a comment holds before its last directive, and before the marks that open that.
+pub(super) fn before_directive(comment: &str) -> &str {
+    let lead = comment.rsplit_once(':').unwrap_or_default().0.trim_end();
+    let lead = lead[..lead.len().saturating_sub(MARKER.len())].trim_end();
+    let marks = if lead.ends_with(';') { &[';'][..] } else { &['/', '*', '#', '!'] };
+    lead.trim_end_matches(marks)
+}
+
+/// Whether `lead`, a comment up to a directive, holds code that was commented out with its own `//` comment.
+fn is_commented_out(lead: &str) -> bool {
+    let Some(outer) = lead.trim_end().strip_suffix("//") else { return false };
+    let line = outer.rsplit('\n').next().unwrap_or(outer).trim();
+    let is_bare = line == "//" || line.is_empty() && outer.starts_with("/*");
+    is_bare || line.ends_with([';', '{', '}'])
 }
 
 /// `rest` is what follows the colon, from the file offset `start`.
@@ -91,6 +112,19 @@ mod tests {
         assert_eq!(read("// uelint: allow()"), ["bad allow"]);
         assert_eq!(read("// uelint: alow(NA-04)"), ["bad alow"]);
         assert_eq!(read("// uelint: disable NA-04"), ["bad disable"]);
+    }
+
+    #[test]
+    fn one_that_was_commented_out_with_its_code_is_not_read() {
+        for comment in [
+            "// \tAmmo -= 1; // uelint: allow(A)",
+            "// // uelint: allow(A)",
+            "//// uelint: allow-file(A)",
+            "/*\r\n\t// uelint: allow(A)\r\n\tAmmo -= 1;\r\n*/",
+            "/* if (bLit) { // uelint: allow(A)\n } */",
+        ] {
+            assert_eq!(read(comment), [""; 0], "{comment}");
+        }
     }
 
     #[test]

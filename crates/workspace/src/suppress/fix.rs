@@ -7,6 +7,7 @@ use uelint_model::{Location, Span};
 use uelint_rules::{Edit, Finding, Fix, Safety};
 
 use super::RULES;
+use super::comment::before_directive;
 use super::scope::Lines;
 use crate::parse::Parse;
 
@@ -29,13 +30,14 @@ pub(super) fn removal(path: &Arc<Path>, lines: &Lines<'_>, comment: Span, name: 
     let (text, line) = (lines.text.as_str(), lines.text.line_of(comment.start));
     let start = lines.text.line_start(line);
     // In `// NOLINT // uelint: ..`, or the reverse, one part is another tool's.
-    let others =
-        Span { end: name.start, ..comment }.of(text).rsplit_once("//").unwrap_or_default().0;
-    let end = comment.start + others.trim_end_matches('/').len() as u32;
+    let end =
+        comment.start + before_directive(Span { end: name.start, ..comment }.of(text)).len() as u32;
     let code = Span { start, end }.of(text).trim_end();
     let ends_macro =
         line.checked_sub(1).is_some_and(|it| lines.text.line(it).trim_end().ends_with('\\'));
-    let next = Span { start: name.end, ..comment }.of(text).find(" //");
+    let reason = Span { start: name.end, ..comment }.of(text);
+    let next = [" //", "\t//"].iter().filter_map(|it| reason.find(it)).min();
+    let next = next.filter(|_| lines.facts.is_some());
     let span = match (code.len() as u32, next) {
         (_, Some(next)) => Span { start: end, end: name.end + next as u32 + 1 },
         (0, _) if !ends_macro => {

@@ -21,8 +21,8 @@ impl<'a> Lines<'a> {
         Some(Self { text: Text::new(parse.text()?.clone()), comments: parse.comments(), facts })
     }
 
-    /// A comment beside code covers that line. One on a line of its own covers the next line of
-    /// code, and all of a declaration or statement that starts there.
+    /// A comment beside code covers that line, and all of a wrapped statement that ends there. One on a line
+    /// of its own covers the next line of code, and all of a declaration or statement that starts there.
     pub fn covered_by(&self, comment: Span) -> Span {
         let first = self.first_of_continued(self.text.line_of(comment.start));
         let start = self.text.line_start(first);
@@ -31,11 +31,16 @@ impl<'a> Lines<'a> {
         let is_beside_code = line <= self.text.line_of(comment.end);
         let line_end = self.end_of_continued(line);
         if is_beside_code && !self.is_reflection_macro(line) {
-            return Span { start, end: line_end };
+            let wrapped =
+                self.facts.and_then(|it| it.wrapped_into(Span { start, end: comment.start }));
+            return Span { start: wrapped.map_or(start, |it| it.start), end: line_end };
         }
         let statement = self.facts.and_then(|facts| facts.statement_after(code));
-        let is_directive = self.text.line(line).trim_start().starts_with("#if");
-        let statement = statement.filter(|next| next.start <= line_end || is_directive);
+        let written = self.text.line(line).trim();
+        let leads_in = written.starts_with("#if")
+            || written.starts_with("#pragma region")
+            || uelint_model::identifiers(written).next() == Some("else");
+        let statement = statement.filter(|next| next.start <= line_end || leads_in);
         Span { start, end: statement.map_or(line_end, |next| next.end.max(line_end)) }
     }
 
