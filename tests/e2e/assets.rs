@@ -117,6 +117,13 @@ fn one_unreadable_asset_withholds_every_claim_of_absence() {
 }
 
 #[test]
+fn the_folder_around_a_project_lacks_no_assets() {
+    let game = Sandbox::new(&[("Game/Game.uproject", "{}"), ("Game/Source/Fire.cpp", "")]);
+    game.write("Game/Content/GC_Burn.uasset", notify(BURN));
+    assert!(!game.run(&["check"]).stderr.contains("no assets"));
+}
+
+#[test]
 fn so_does_a_missing_content_folder_even_when_a_plugin_has_one() {
     let game = game();
     fs::remove_dir_all(game.path("Content")).unwrap();

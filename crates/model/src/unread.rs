@@ -15,6 +15,21 @@ impl<'a> File<'a> {
         self.broken_functions().any(|root| root.span().contains(span))
     }
 
+    /// Whether a syntax error may hide a declaration that this file uses: in itself if it is a header,
+    /// in one that it includes, or in that of one of its classes' ancestors.
+    pub fn rests_on_broken_header(self) -> bool {
+        let is_used = |header: File<'a>| {
+            let name = header.path().file_name().unwrap_or_default();
+            let mut included = self.includes().filter_map(|(_, it)| it.rsplit(['/', '\\']).next());
+            let classes = self.classes().chain(self.functions().filter_map(Function::class));
+            header == self
+                || included.any(|it| name.eq_ignore_ascii_case(it))
+                || classes.flat_map(Class::lineage).any(|it| it.file() == Some(header))
+        };
+        let broken = self.project().files().filter(|it| it.facts().has_syntax_errors());
+        broken.filter(|it| it.is_header()).any(is_used)
+    }
+
     /// The root of each function that did not parse in full.
     pub fn broken_functions(self) -> impl Iterator<Item = Node<'a>> {
         let facts = self.facts();

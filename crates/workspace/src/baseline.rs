@@ -11,7 +11,7 @@ use std::{fs, mem};
 
 use serde::{Deserialize, Serialize};
 use uelint_model::Span;
-use uelint_rules::Finding;
+use uelint_rules::{Finding, Level};
 
 use crate::error::Origin;
 use crate::paths::{relative, shown};
@@ -22,7 +22,21 @@ const VERSION: u32 = 1;
 
 pub(crate) struct Baseline {
     pub file: PathBuf,
-    counts: BTreeMap<Key, usize>,
+    counts: BTreeMap<Key, Count>,
+}
+
+/// How many findings an entry accepts, and how many of those may be warnings.
+#[derive(Clone, Copy, Default)]
+struct Count {
+    all: usize,
+    warnings: usize,
+}
+
+impl Count {
+    fn of(findings: &[Finding]) -> Self {
+        let warnings = findings.iter().filter(|it| it.level == Level::Warning).count();
+        Self { all: findings.len(), warnings }
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -40,6 +54,9 @@ struct Entry {
     #[serde(flatten)]
     key: Key,
     count: usize,
+    /// How many of them are accepted only while they are not warnings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    infos: Option<usize>,
 }
 
 #[derive(Deserialize)]
@@ -69,9 +86,10 @@ impl Baseline {
             .map_err(|cause| Error::about(file, format!("cannot read the baseline: {cause}")))?;
         let origin = Origin::new(file, &encoding_rs::UTF_8.decode(&bytes).0);
         let mut baseline = Self { file: file.to_owned(), counts: BTreeMap::new() };
-        for Entry { key, count } in parse(&origin)? {
+        for Entry { key, count, infos } in parse(&origin)? {
             let (path, rule) = (key.path.replace('\\', "/"), key.rule.to_ascii_uppercase());
-            baseline.accept(Key { path, rule, ..key }, count);
+            let warnings = count.saturating_sub(infos.unwrap_or_default());
+            baseline.accept(Key { path, rule, ..key }, Count { all: count, warnings });
         }
         Ok(baseline)
     }
@@ -80,9 +98,12 @@ impl Baseline {
     pub fn take_accepted(&self, root: &Root, findings: &mut Vec<Finding>) -> Vec<Finding> {
         let mut accepted = Vec::new();
         for (key, mut group) in self.grouped(root, mem::take(findings)) {
-            let count = self.counts.get(&key).map_or(0, |&count| count.min(group.len()));
+            let (most, found) = (self.count(&key), Count::of(&group));
             group.sort_by_key(|finding| Reverse(finding.level));
-            for mut finding in group.split_off(count) {
+            let mut new =
+                Vec::from_iter(group.drain(most.warnings.min(found.warnings)..found.warnings));
+            new.extend(group.drain(most.all.min(group.len())..));
+            for mut finding in new {
                 // Nothing tells which of them is the new one, so show the way to the others.
                 for old in &group {
                     let message = "the baseline accepts this one, but it may be the new one";
@@ -95,19 +116,13 @@ impl Baseline {
         accepted
     }
 
-    /// A note for each examined entry that accepts more than the `accepted` findings.
-    pub fn stale(
-        &self,
-        root: &Root,
-        accepted: Vec<Finding>,
-        examined: Examined<'_>,
-    ) -> Vec<String> {
-        let found = self.grouped(root, accepted);
-        let entries = self.counts.iter().filter(|(key, _)| self.is_examined(root, key, examined));
-        let notes = entries.filter_map(|(key, &count)| {
+    /// A note for each examined entry that accepts more than was `found`.
+    pub fn stale(&self, root: &Root, found: Vec<Finding>, examined: Examined<'_>) -> Vec<String> {
+        let found = self.grouped(root, found);
+        let notes = self.counts.iter().filter_map(|(key, &Count { all: count, .. })| {
             let left = found.get(key).map_or(0, Vec::len);
             let Key { path, rule, symbol, .. } = key;
-            (left < count).then(|| {
+            (left < count && self.is_examined(root, key, examined)).then(|| {
                 format!(
                     "stale baseline entry: {rule} on `{symbol}` in {path} (accepts {count}, found \
                      {left}); --write-baseline updates it"
@@ -124,13 +139,14 @@ impl Baseline {
 
     pub fn record(&mut self, root: &Root, findings: Vec<Finding>) {
         for (key, group) in self.grouped(root, findings) {
-            self.accept(key, group.len());
+            self.accept(key, Count::of(&group));
         }
     }
 
     pub fn write(&self) -> Result<(), Error> {
         let lines = self.counts.iter().map(|(key, &count)| {
-            let entry = serde_json::to_string(&Entry { key: key.clone(), count });
+            let infos = Some(count.all - count.warnings).filter(|&infos| infos > 0);
+            let entry = serde_json::to_string(&Entry { key: key.clone(), count: count.all, infos });
             format!("\n    {}", entry.expect("strings and a number serialize"))
         });
         let entries = lines.collect::<Vec<_>>().join(",");
@@ -141,9 +157,13 @@ impl Baseline {
     }
 
     /// A merge that keeps both sides repeats an entry, which must not double it.
-    fn accept(&mut self, key: Key, count: usize) {
-        let accepted = self.counts.entry(key).or_default();
-        *accepted = count.max(*accepted);
+    fn accept(&mut self, key: Key, count: Count) {
+        let Count { all, warnings } = self.counts.entry(key).or_default();
+        (*all, *warnings) = (count.all.max(*all), count.warnings.max(*warnings));
+    }
+
+    fn count(&self, key: &Key) -> Count {
+        self.counts.get(key).copied().unwrap_or_default()
     }
 
     /// Where paths start. Without a descriptor the root moves with the path given, and this must not.

@@ -1,12 +1,13 @@
-//! Runs the rules on one project, then applies its suppressions, levels and baseline.
+//! Runs the rules on one project, then applies its suppressions, baseline and levels.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use uelint_model::Project;
-use uelint_rules::{Checked, Finding, Rule};
+use uelint_model::{File, Project};
+use uelint_rules::{Checked, Finding, Level, Rule};
 
+use crate::baseline::Baseline;
 use crate::index::{Index, State};
 use crate::kind::Kind;
 use crate::parse::Parse;
@@ -45,37 +46,64 @@ impl<'a> Check<'a> {
         if let Some(baseline) = &self.index.settings.baseline {
             baseline.take_accepted(&self.index.root, &mut findings);
         }
-        findings
+        self.shown(findings)
     }
 
     /// Everything at or below `paths`, with the baseline applied.
     pub fn report(&self, paths: &[PathBuf]) -> Report {
-        let (mut report, mut withheld) = self.report_without_baseline(paths);
+        let Checked { mut findings, withheld, failures } = self.run_within(paths);
+        let mut report = self.coverage(paths, failures);
         if let Some(baseline) = &self.index.settings.baseline {
-            let mut accepted = baseline.take_accepted(&self.index.root, &mut report.findings);
-            report.baselined = accepted.len();
-            accepted.extend(baseline.take_accepted(&self.index.root, &mut withheld));
+            let (root, found) = (&self.index.root, [findings.clone(), withheld].concat());
             let examined =
                 |rule: &str, path: &Path, symbol: &str| self.examined(paths, rule, path, symbol);
-            report.notes.extend(baseline.stale(&self.index.root, accepted, &examined));
+            report.notes.extend(baseline.stale(root, found, &examined));
             report.notes.extend(baseline.absence());
+            report.baselined = self.shown(baseline.take_accepted(root, &mut findings)).len();
         }
-        report
+        Report { findings: self.shown(findings), ..report }
     }
 
-    /// Also gives the findings that are withheld.
-    pub fn report_without_baseline(&self, paths: &[PathBuf]) -> (Report, Vec<Finding>) {
+    /// What `baseline` should accept at or below `paths`. That includes findings that are withheld,
+    /// and those of an audit that it accepts already.
+    pub fn to_accept(&self, paths: &[PathBuf], baseline: &Baseline) -> Vec<Finding> {
+        let Checked { findings, withheld, .. } = self.run_within(paths);
+        let mut new = [findings, withheld].concat();
+        let accepted = baseline.take_accepted(&self.index.root, &mut new);
+        new.retain(|finding| self.level(finding).is_some());
+        [accepted, new].concat()
+    }
+
+    fn run_within(&self, paths: &[PathBuf]) -> Checked {
         let files =
             paths.iter().map(|path| Some(self.state.files.get_key_value(&**path)?.0.clone()));
-        let Checked { mut findings, mut withheld, failures: mut notes } =
-            self.run(files.collect::<Option<Vec<_>>>().as_deref());
-        for list in [&mut findings, &mut withheld] {
+        let mut checked = self.run(files.collect::<Option<Vec<_>>>().as_deref());
+        for list in [&mut checked.findings, &mut checked.withheld] {
             list.retain(|finding| is_within(&finding.location.path, paths));
         }
+        checked
+    }
 
+    /// The level at which a finding shows, if it does.
+    fn level(&self, finding: &Finding) -> Option<Level> {
+        let path = &finding.location.path;
+        let is_excluded = assets::is_asset(path) && self.index.excludes(path, false);
+        self.policy.level(finding).filter(|_| !is_excluded)
+    }
+
+    fn shown(&self, findings: Vec<Finding>) -> Vec<Finding> {
+        findings
+            .into_iter()
+            .filter_map(|it| Some(Finding { level: self.level(&it)?, ..it }))
+            .collect()
+    }
+
+    /// A report of what was and was not read, with no findings yet.
+    fn coverage(&self, paths: &[PathBuf], mut notes: Vec<String>) -> Report {
         let content = self.state.content.as_deref();
         let reads_assets = |rule: &&Rule| READ_ASSETS.contains(&rule.id) && self.policy.runs(rule);
-        if self.index.settings.rules.iter().any(reads_assets) {
+        // The folder around a project is a root too, with nothing in it to check.
+        if !self.state.files.is_empty() && self.index.settings.rules.iter().any(reads_assets) {
             notes.extend(content.and_then(assets::note));
         }
         notes.extend(paths.iter().filter_map(|path| self.why_unchecked(path)));
@@ -86,8 +114,7 @@ impl<'a> Check<'a> {
         let skipped = skipped.chain(content.into_iter().flat_map(|content| content.skipped()));
         let skipped = skipped.map(|(path, why)| Skipped { path: path.clone(), reason: why.into() });
         let skipped = skipped.chain(self.index.unwalked.iter().cloned());
-        let report = Report {
-            findings,
+        Report {
             files: sources().count(),
             files_with_syntax_errors: sources()
                 .filter(|it| it.file.facts.has_syntax_errors())
@@ -95,9 +122,8 @@ impl<'a> Check<'a> {
             assets: content.map_or(0, |content| content.len()),
             skipped: skipped.filter(|skipped| is_within(&skipped.path, paths)).collect(),
             notes,
-            baselined: 0,
-        };
-        (report, withheld)
+            ..Report::default()
+        }
     }
 
     /// Whether a run on `paths` would have found this rule's finding in this file, were it there.
@@ -129,7 +155,9 @@ impl<'a> Check<'a> {
     fn judges(&self, rule: &Rule, path: &Path) -> bool {
         let has_assets =
             || self.state.content.as_ref().is_some_and(|content| content.is_complete());
-        self.policy.applies(rule, path) && (!READ_ASSETS.contains(&rule.id) || has_assets())
+        self.policy.applies(rule, path)
+            && (!READ_ASSETS.contains(&rule.id) || has_assets())
+            && !self.project.file(path).is_some_and(File::rests_on_broken_header)
     }
 
     /// A path that was asked for by name and that nothing will be said about.
@@ -148,7 +176,7 @@ impl<'a> Check<'a> {
         Some(format!("{} was not checked: {cause}", shown(path)))
     }
 
-    /// Checks these files, or all.
+    /// Checks these files, or all. Each finding has the level that its rule gave it.
     fn run(&self, files: Option<&[Arc<Path>]>) -> Checked {
         let parses: Vec<_> = match files {
             Some(files) => {
@@ -170,14 +198,6 @@ impl<'a> Check<'a> {
             checked
         });
         self.suppress(&mut checked, &parses);
-        for list in [&mut checked.findings, &mut checked.withheld] {
-            list.retain_mut(|finding| {
-                let path = &finding.location.path;
-                let is_excluded = assets::is_asset(path) && self.index.excludes(path, false);
-                let level = self.policy.level(finding).filter(|_| !is_excluded);
-                level.map(|level| finding.level = level).is_some()
-            });
-        }
         checked
     }
 

@@ -196,9 +196,8 @@ impl Workspace {
         let mut baseline = Baseline::read_or_new(&normalize(file))?;
         let mut found = Vec::new();
         self.each_check(paths, |root, check, paths| {
-            let (report, withheld) = check.report_without_baseline(paths);
+            found.push((root.clone(), check.to_accept(paths, &baseline)));
             baseline.forget(root, &|rule, path, symbol| check.examined(paths, rule, path, symbol));
-            found.push((root.clone(), [report.findings, withheld].concat()));
         })?;
         let count = found.iter().map(|(_, findings)| findings.len()).sum();
         found.into_iter().for_each(|(root, findings)| baseline.record(&root, findings));

@@ -166,3 +166,57 @@ fn a_finding_that_a_broken_helper_withholds_keeps_its_entry() {
     sandbox.write(FILE, r#"{"version": 1, "entries": []}"#);
     assert_eq!(write(&sandbox, &[]), before);
 }
+
+/// A project whose `Heat` gets an NA-04 info, or a warning once a tick calls it.
+fn stove(tick: &str) -> String {
+    format!(
+        "UCLASS() class AStove : public APawn {{
+            UPROPERTY(Replicated) float Warmth;
+            UFUNCTION(BlueprintCallable) void Heat(float By) {{ Warmth += By; }}
+            void Tick(float Seconds) override {{ {tick} }}
+        }};"
+    )
+}
+
+#[test]
+fn an_accepted_info_is_reported_when_it_becomes_a_warning() {
+    let sandbox = Sandbox::project(&[("Stove.h", &stove(""))]);
+    let check = || sandbox.run(&["check", "--select", "NA-04", "--baseline", FILE]);
+    let written = write(&sandbox, &["--select", "NA-04"]);
+    assert!(written.contains(r#""count":1,"infos":1}"#), "{written}");
+    sandbox.write("uelint.toml", "[levels]\nNA-04 = 'warning'");
+    check().exits(0);
+    sandbox.write("Stove.h", stove("Heat(Seconds);"));
+    assert!(!check().exits(1).stderr.contains("stale"));
+
+    // An entry that says nothing of levels accepts any.
+    sandbox.write(FILE, written.replace(r#","infos":1"#, ""));
+    check().exits(0);
+}
+
+#[test]
+fn an_accepted_warning_may_become_an_info() {
+    let sandbox = Sandbox::project(&[("Stove.h", &stove("Heat(Seconds);"))]);
+    write(&sandbox, &[]);
+    sandbox.write("Stove.h", stove(""));
+    assert_eq!(sandbox.findings(&["--baseline", FILE]), NONE);
+}
+
+#[test]
+fn a_plain_run_keeps_the_entries_of_an_audit_and_adds_none() {
+    let sandbox = Sandbox::project(&[("StoveTests/Stove.h", &stove(""))]);
+    assert!(!write(&sandbox, &[]).contains("NA-04"));
+    let audited = write(&sandbox, &["--select", "NA-04"]);
+    assert!(audited.contains("NA-04"), "{audited}");
+    assert!(!sandbox.run(&["check", "--baseline", FILE]).stderr.contains("stale"));
+    assert_eq!(write(&sandbox, &[]), audited);
+}
+
+#[test]
+fn a_broken_header_costs_no_entry() {
+    let sandbox = oven("");
+    let before = write(&sandbox, &[]);
+    break_oven_header(&sandbox);
+    assert!(!sandbox.run(&["check", "--baseline", FILE]).stderr.contains("stale"));
+    assert_eq!(write(&sandbox, &[]), before);
+}

@@ -57,6 +57,11 @@ fn oven(comment: &str) -> Sandbox {
     ])
 }
 
+/// Makes the declaration of `Heat` unreadable.
+fn break_oven_header(sandbox: &Sandbox) {
+    sandbox.write("Source/Oven.h", sandbox.read("Source/Oven.h").replace("Heat;", "Heat + ;"));
+}
+
 /// A project with the rule `BANNED`, these further settings and these files.
 fn with_ban(settings: &str, files: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::project(files);

@@ -50,6 +50,50 @@ fn a_comment_beside_code_covers_only_its_line() {
 }
 
 #[test]
+fn a_comment_after_a_wrapped_statement_covers_all_of_it() {
+    check(
+        "void Run() {
+            Banned(); @GAME-01
+            Banned(1,
+                2); // uelint: allow(GAME-01)
+            if (Ready) {
+                Banned(); @GAME-01
+            } // uelint: allow(GAME-01) @UL-02
+        }",
+    );
+}
+
+#[test]
+fn a_comment_reaches_past_else_and_the_start_of_a_region() {
+    check(
+        "void Run() {
+            if (Ready) {}
+            // uelint: allow(GAME-01)
+            else
+            {
+                Banned();
+            }
+            Banned(); @GAME-01
+        }
+        // uelint: allow(GAME-01)
+        #pragma region Moves
+        void Walk() { Banned(); }
+        void Swim() { Banned(); } @GAME-01",
+    );
+}
+
+#[test]
+fn a_comment_in_code_that_was_commented_out_covers_nothing() {
+    check(
+        "// void Walk() {
+        //     Banned(); // uelint: allow(GAME-01)
+        // }
+        void Run() { Banned(); } @GAME-01
+        void Swim() { Banned(); } // Old(); // uelint: allow(GAME-01)",
+    );
+}
+
+#[test]
 fn a_comment_inside_a_statement_does_not_reach_the_next() {
     check(
         "void Run() {
@@ -143,15 +187,38 @@ fn a_comment_is_still_needed_while_a_broken_helper_withholds_its_finding() {
 }
 
 #[test]
+fn a_comment_is_still_needed_while_its_header_is_broken() {
+    let sandbox = oven("// uelint: allow(NA-04) each machine heats up");
+    break_oven_header(&sandbox);
+    assert_eq!(sandbox.findings(&[]), NONE);
+}
+
+#[test]
 fn removing_a_comment_takes_nothing_else_with_it() {
     for (before, after) in [
         ("int A; // NOLINT // uelint: allow(GAME-01)\n", "int A; // NOLINT\n"),
         ("int A; // uelint: allow(GAME-01) why // NOLINT\n", "int A; // NOLINT\n"),
+        ("int A; // uelint: allow(GAME-01)\t// NOLINT\n", "int A; // NOLINT\n"),
+        ("int A; // NOLINT(x); uelint: allow(GAME-01)\n", "int A; // NOLINT(x)\n"),
+        ("int A; // Old(); //uelint:allow(GAME-01)\n", "int A; // Old();\n"),
         ("/// uelint: allow(GAME-01)\nint A;\n", "int A;\n"),
         ("#define ONE 1 \\\n\t// uelint: allow(GAME-01)\nint A;\n", "#define ONE 1 \\\n\nint A;\n"),
     ] {
         let sandbox = with_ban("", &[("A.cpp", before)]);
         sandbox.run(&["check", "--fix", "--unsafe-fixes"]).exits(0);
         assert_eq!(sandbox.read("A.cpp"), after);
+    }
+}
+
+#[test]
+fn removing_a_comment_from_an_ini_file_leaves_a_comment_or_nothing() {
+    for (before, after) in [
+        (";Size=1 ; uelint: allow(NA-20)\n", ";Size=1\n"),
+        ("; see a://b ; uelint: allow(NA-20)\n", "; see a://b\n"),
+        ("; uelint: allow(NA-20) // why\n", ""),
+    ] {
+        let sandbox = Sandbox::project(&[("Config/DefaultGame.ini", before)]);
+        sandbox.run(&["check", "--fix", "--unsafe-fixes"]).exits(0);
+        assert_eq!(sandbox.read("Config/DefaultGame.ini"), after);
     }
 }
