@@ -46,17 +46,22 @@ pub(crate) struct Policy<'a> {
 
 #[derive(Clone, Copy)]
 struct Standing {
-    on: bool,
+    /// For a rule that is off, how closely a level must name it to turn it on.
+    off: Option<Fit>,
     level: Option<Level>,
 }
 
 impl Standing {
-    /// A family's level does not wake those of its rules that are off; a rule's own does.
+    fn is_on(self) -> bool {
+        self.off.is_none()
+    }
+
+    /// A family's level does not wake an audit, nor a rule that was turned off by its own name.
     fn under(self, setting: Option<(Fit, Level)>) -> Self {
         match setting {
             None => self,
-            Some((_, Level::Off)) => Self { on: false, ..self },
-            Some((fit, level)) => Self { on: self.on || fit == Fit::Rule, level: Some(level) },
+            Some((fit, Level::Off)) => Self { off: self.off.max(Some(fit)), ..self },
+            Some((fit, level)) => Self { off: self.off.filter(|&it| it > fit), level: Some(level) },
         }
     }
 }
@@ -66,7 +71,8 @@ impl Policy<'_> {
     pub fn runs(&self, rule: &Rule) -> bool {
         self.project_standing(rule).is_some_and(|standing| {
             let mut overrides = self.project.overrides.iter();
-            standing.on || overrides.any(|(_, levels)| standing.under(levels.closest(rule)).on)
+            standing.is_on()
+                || overrides.any(|(_, levels)| standing.under(levels.closest(rule)).is_on())
         })
     }
 
@@ -102,15 +108,15 @@ impl Policy<'_> {
         if ignored || !selected && !self.select().is_empty() {
             return None;
         }
-        let standing = Standing { on: selected || rule.level != Level::Off, level: None };
-        let standing = standing.under(self.project.levels.closest(rule));
-        Some(Standing { on: standing.on || demanded, ..standing })
+        let off = (!selected && rule.level == Level::Off).then_some(Fit::Rule);
+        let standing = Standing { off, level: None }.under(self.project.levels.closest(rule));
+        Some(Standing { off: standing.off.filter(|_| !demanded), ..standing })
     }
 
     fn standing(&self, rule: &Rule, path: &Path) -> Option<Standing> {
         let overrides = self.project.overrides.iter().filter(|(paths, _)| paths.cover(path, false));
         let settings = overrides.map(|(_, levels)| levels.closest(rule));
-        Some(settings.fold(self.project_standing(rule)?, Standing::under)).filter(|it| it.on)
+        Some(settings.fold(self.project_standing(rule)?, Standing::under)).filter(|it| it.is_on())
     }
 }
 

@@ -61,6 +61,22 @@ fn overrides_apply_to_their_paths_in_order() {
 }
 
 #[test]
+fn an_override_turns_on_what_was_turned_off_no_more_exactly() {
+    for (project, tests, expected) in [
+        ("ALL = 'off'", "ALL = 'warning'", "1w 2w"),
+        ("ALL = 'off'", "GAME = 'info'", "1i 2i"),
+        ("GAME = 'off'", "ALL = 'warning'", ""),
+        ("GAME-01 = 'off'", "GAME = 'warning'", "2w"),
+    ] {
+        let later = format!("[[overrides]]\npaths = ['Tests']\nlevels = {{ {tests} }}");
+        for earlier in ["", "[[overrides]]\npaths = ['Source']\n"] {
+            let sandbox = three_rules(&format!("{earlier}levels = {{ {project} }}\n{later}"));
+            assert_eq!(shown(&sandbox, "Source/Tests/B.cpp", &[]), expected, "{project} {tests}");
+        }
+    }
+}
+
+#[test]
 fn only_a_warning_fails_the_check() {
     let sandbox = gun();
     sandbox.run(&["check", "--select", "NA-02"]).exits(1);
