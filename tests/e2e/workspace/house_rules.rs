@@ -50,7 +50,7 @@ fn the_rule_in_the_manual_works_as_described() {
 #[test]
 fn predicates_ask_the_model() {
     let sandbox = door();
-    let cases: [(&str, &[u32]); 8] = [
+    let cases: [(&str, &[u32]); 9] = [
         ("#runs-on? @finding server-only", &[1, 3]),
         ("#runs-on? @finding client", &[2, 4]),
         ("#runs-on? @finding unknown", &[5, 6]),
@@ -58,6 +58,7 @@ fn predicates_ask_the_model() {
         ("#in-class? @finding APawn \"FHinge\"", &[5]),
         ("#not-in-class? @finding AActor", &[5]),
         ("#in-function? @finding Tick \"FHinge::Turn\"", &[3, 4, 5]),
+        ("#in-function? @finding ServerOpen_Implementation", &[1]),
         ("#not-in-function? @finding Tick ServerOpen OnRep_Open", &[5, 6]),
     ];
     for (predicate, expected) in cases {
@@ -67,18 +68,34 @@ fn predicates_ask_the_model() {
 }
 
 #[test]
+fn a_branch_for_clients_is_theirs_with_no_known_caller() {
+    let sandbox = door();
+    sandbox.write(
+        "Door.cpp",
+        "void ADoor::Knock() { if (!HasAuthority()) Banned();
+            Banned(); }
+        void ADoor::ServerOpen_Implementation() { if (!HasAuthority()) Banned(); }",
+    );
+    for (context, expected) in [("client", &[1][..]), ("client-only", &[1]), ("unknown", &[2, 3])] {
+        let predicate = format!("(#runs-on? @finding {context}) (#eq?");
+        sandbox.write("Lint/banned.scm", BANNED.replace("(#eq?", &predicate));
+        assert_eq!(lines(&sandbox), expected, "{context}");
+    }
+}
+
+#[test]
 fn a_captured_name_can_be_tested_for_its_ancestry() {
     let sandbox = door();
     sandbox.write(
         "Door.cpp",
-        "void A() { new ADoor; }\nvoid B() { new FHinge; }\nvoid C() { new XOdd; }",
+        "void A() { new ADoor; }\nvoid B() { new FHinge; }\nvoid C() { new XOdd; }\nvoid D() { new UOdd; }\nvoid E() { new UINT; }",
     );
     let header = BANNED.split("((").next().unwrap();
-    for (operator, line) in [("is-a", 1), ("not-is-a", 2)] {
+    for (operator, expected) in [("is-a", &[1, 4][..]), ("not-is-a", &[2])] {
         let pattern =
             format!("(new_expression type: (_) @finding (#{operator}? @finding UObject))");
         sandbox.write("Lint/banned.scm", format!("{header}{pattern}"));
-        assert_eq!(lines(&sandbox), [line]);
+        assert_eq!(lines(&sandbox), expected);
     }
 }
 

@@ -81,20 +81,40 @@ impl Predicate {
         let mut names = self.arguments.iter().map(String::as_str);
         match self.question {
             Question::RunsOn => {
-                let reach = project.node_at(&file.path, span)?.runs_on();
+                let node = project.node_at(&file.path, span)?;
+                let reach = node.runs_on();
+                // A branch for clients is theirs, even where no caller is known.
+                let is_clients = !reach.possible.is_empty() && node.is_behind_client_test();
                 Some(names.any(|context| match context {
                     "server-only" => reach.is_server_only(),
-                    "client" => reach.reaches_client(),
-                    "client-only" => reach.is_client_only(),
-                    _ => reach.is_unknown(),
+                    "client" => reach.reaches_client() || is_clients,
+                    "client-only" => reach.is_client_only() || is_clients,
+                    _ => reach.is_unknown() && !is_clients,
                 }))
             }
             Question::InClass => self.is_ancestor_of(project.class_at(&file.path, span.start)?),
-            Question::IsA => self.is_ancestor_of(project.class(span.of(&file.text))?),
+            Question::IsA => {
+                let name = span.of(&file.text);
+                let known = project.class(name).and_then(|class| self.is_ancestor_of(class));
+                known.or_else(|| {
+                    names.any(|it| ancestors_by_prefix(name).contains(&it)).then_some(true)
+                })
+            }
             Question::InFunction => {
                 let function = project.function_at(&file.path, span.start)?;
+                let mut names = names.map(|name| name.trim_end_matches("_Implementation"));
                 Some(names.any(|name| function.name() == name || function.qualified_name() == name))
             }
         }
+    }
+}
+
+/// Unreal's header tool makes a class's prefix show these.
+fn ancestors_by_prefix(name: &str) -> &'static [&'static str] {
+    let is_one_word = name.chars().all(char::is_alphanumeric) && name.contains(char::is_lowercase);
+    match name.as_bytes() {
+        [b'A', b'A'..=b'Z', ..] if is_one_word => &["AActor", "UObject"],
+        [b'U', b'A'..=b'Z', ..] if is_one_word => &["UObject"],
+        _ => &[],
     }
 }
