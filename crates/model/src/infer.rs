@@ -172,6 +172,19 @@ mod tests {
     }
 
     #[test]
+    fn another_classs_alias_counts_only_when_it_is_named() {
+        let project = project(
+            "class AGem { void Shine(); }; class ALamp { void Shine(); };
+            using FLight = AGem;
+            class URoom { using FLight = ALamp; };
+            class UBag { void Use(FLight* Near, const URoom::FLight* Far) { Near->Shine(); Far->Shine(); } };",
+        );
+        let owners: Vec<_> =
+            project.calls_named("Shine").map(|it| Some(it.callee()?.class()?.name())).collect();
+        assert_eq!(owners, ["AGem", "ALamp"].map(Some));
+    }
+
+    #[test]
     fn a_call_resolves_through_ranges_iterators_and_pairs() {
         for body in [
             "for (auto* Gem : TActorRange<AGem>(World)) Gem->Shine();",

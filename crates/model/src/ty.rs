@@ -84,14 +84,24 @@ impl<'a> Type<'a> {
             let file = project.file_by_id(alias.file);
             (file, file.facts().aliases[alias.index as usize].1)
         });
+        let scope = || self.file.class_named(self.qualifier()).or_else(|| self.home());
         // Many classes may each have a `Self` or an `FResult`.
         let closeness = |&(file, span): &(File<'a>, Span)| {
-            let declares = |it: Class<'a>| it.file() == Some(file) && it.body().contains(span);
-            let ancestor = self.home().and_then(|class| class.lineage().position(declares));
-            (ancestor.map(Reverse), file == self.file, nearness(file.path(), self.file.path()))
+            let owner = file.classes().filter(|it| it.body().contains(span)).last();
+            let ancestor = scope().and_then(|it| it.lineage().position(|it| Some(it) == owner));
+            let place = (file == self.file, nearness(file.path(), self.file.path()));
+            (ancestor.map(Reverse), owner.is_none(), place)
         };
         let nearest = namesakes.max_by_key(closeness);
         nearest.map_or(self, |(file, span)| Type::new(span.of(file.text()), file))
+    }
+
+    /// `FBag` for `const FBag::FSlots&`.
+    fn qualifier(self) -> &'a str {
+        let (name, rest) = split_name(self.text);
+        let before = self.text[..self.text.len() - rest.len()].trim_end().strip_suffix(name);
+        let path = before.and_then(|it| it.trim_end().strip_suffix("::"));
+        path.and_then(|it| crate::identifiers(it).last()).unwrap_or_default()
     }
 
     /// The class whose code spells this.
