@@ -27,7 +27,7 @@ pub(super) static RULE: Rule = Rule {
     limits: "A class that hands its list to code outside the project, or whose source file is not indexed.",
     fix: Some(
         "Adds `DOREPLIFETIME`, and the override and the include where they are missing. It is unsafe where the registration is commented out, or \
-         all others have a condition. None is offered for what another property's OnRep writes, or in place of a commented-out conditional form.",
+         all others have a condition. None is offered for what another property's OnRep writes, in place of a commented-out conditional form, or while the class registers a name that it lacks.",
     ),
 };
 
@@ -87,6 +87,9 @@ fn finding(class: Class<'_>, property: Property<'_>, missing: &[Property<'_>]) -
                 .fix(fix.map(|fix| Fix { safety: Safety::Unsafe, ..fix }))
                 .help("Its registration is commented out. Restore that line, or remove the specifier if it should stay on the server.")
         }
+        (Some(_), _) if has_stale_registration(class) => finding.help(
+            "A registration names a property that the class lacks. If this is its new name, rename it there, so that it keeps its condition.",
+        ),
         (Some(_), _) if is_kept_by_clients(property) => finding.help(
             "Another property's OnRep writes it. If it is each client's own copy, remove the specifier instead.",
         ),
@@ -98,6 +101,16 @@ fn finding(class: Class<'_>, property: Property<'_>, missing: &[Property<'_>]) -
             None => finding.fix(add_override(class, missing)),
         },
     }
+}
+
+/// Whether the class registers a name that it does not declare, as halfway through a rename.
+fn has_stale_registration(class: Class<'_>) -> bool {
+    let is_stale = |found: Registration<'_>| {
+        found.adds()
+            && found.call.function() == class.lifetime_function()
+            && class.find_property(found.property_name()).is_none()
+    };
+    class.has_known_ancestry() && class.registrations().any(is_stale)
 }
 
 /// Whether the OnRep of another property writes it, as it would a cache of the last value seen.

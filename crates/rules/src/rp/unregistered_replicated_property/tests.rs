@@ -291,3 +291,9 @@ fn no_rename_to_a_name_that_is_taken() {
     let fixture = gun(true, "", body).replace("& OutLifetimeProps)", "& Out)");
     assert_eq!(count_fixes(&RULE, &fixture), 0);
 }
+
+#[test]
+fn no_fix_halfway_through_a_rename() {
+    let body = "DOREPLIFETIME(AGun, Ammo); DOREPLIFETIME_CONDITION(AGun, Warmth, COND_OwnerOnly);";
+    assert_eq!(count_fixes(&RULE, &gun(true, "", body)), 0);
+}
