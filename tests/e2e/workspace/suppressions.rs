@@ -59,6 +59,9 @@ fn a_comment_after_a_wrapped_statement_covers_all_of_it() {
             if (Ready) {
                 Banned(); @GAME-01
             } // uelint: allow(GAME-01) @UL-02
+            Later([] {
+                Banned(); @GAME-01
+            }); // uelint: allow(GAME-01) @UL-02
         }",
     );
 }
@@ -201,6 +204,10 @@ fn removing_a_comment_takes_nothing_else_with_it() {
         ("int A; // uelint: allow(GAME-01)\t// NOLINT\n", "int A; // NOLINT\n"),
         ("int A; // NOLINT(x); uelint: allow(GAME-01)\n", "int A; // NOLINT(x)\n"),
         ("int A; // Old(); //uelint:allow(GAME-01)\n", "int A; // Old();\n"),
+        (
+            "int A; // in C:\\ // uelint: allow(GAME-01)\n",
+            "int A; // in C:\\ // uelint: allow(GAME-01)\n",
+        ),
         ("/// uelint: allow(GAME-01)\nint A;\n", "int A;\n"),
         ("#define ONE 1 \\\n\t// uelint: allow(GAME-01)\nint A;\n", "#define ONE 1 \\\n\nint A;\n"),
     ] {

@@ -26,7 +26,12 @@ pub(crate) fn allow_fix(finding: &Finding, parse: &Parse) -> Option<Fix> {
 }
 
 /// Deletes the line comment around the rule's `name`, and its line if nothing else is on it.
-pub(super) fn removal(path: &Arc<Path>, lines: &Lines<'_>, comment: Span, name: Span) -> Fix {
+pub(super) fn removal(
+    path: &Arc<Path>,
+    lines: &Lines<'_>,
+    comment: Span,
+    name: Span,
+) -> Option<Fix> {
     let (text, line) = (lines.text.as_str(), lines.text.line_of(comment.start));
     let start = lines.text.line_start(line);
     // In `// NOLINT // uelint: ..`, or the reverse, one part is another tool's.
@@ -49,5 +54,7 @@ pub(super) fn removal(path: &Arc<Path>, lines: &Lines<'_>, comment: Span, name: 
     };
     let edit = Edit { location: Location { path: path.clone(), span }, text: String::new() };
     // The comment's reason goes with it, and may be worth keeping.
-    Fix::new("Remove the comment", Safety::Unsafe, [edit])
+    let fix = Fix::new("Remove the comment", Safety::Unsafe, [edit]);
+    // A backslash that came to end the line would take in the next.
+    (!code.ends_with('\\')).then_some(fix)
 }

@@ -126,7 +126,7 @@ impl<'a> Suppressions<'a> {
                 "`{}` reports nothing here, so this comment could only hide a later fault. Remove it.",
                 selector.as_str()
             );
-            let removal = allowance.sole_comment.map(|it| fix::removal(self.path, &self.lines, it, *name));
+            let removal = allowance.sole_comment.and_then(|it| fix::removal(self.path, &self.lines, it, *name));
             self.finding(&UNUSED, *name, message).fix(removal)
         })
     }
