@@ -15,6 +15,10 @@ impl<'a> File<'a> {
         self.broken_functions().any(|root| root.span().contains(span))
     }
 
+    pub fn has_syntax_errors(self) -> bool {
+        self.facts().has_syntax_errors()
+    }
+
     /// Whether a syntax error may hide a declaration that this file uses: in itself if it is a header,
     /// in one that it includes, or in that of one of its classes' ancestors.
     pub fn rests_on_broken_header(self) -> bool {
@@ -26,7 +30,7 @@ impl<'a> File<'a> {
                 || included.any(|it| name.eq_ignore_ascii_case(it))
                 || classes.flat_map(Class::lineage).any(|it| it.file() == Some(header))
         };
-        let broken = self.project().files().filter(|it| it.facts().has_syntax_errors());
+        let broken = self.project().files().filter(|it| it.has_syntax_errors());
         broken.filter(|it| it.is_header()).any(is_used)
     }
 
@@ -43,6 +47,14 @@ impl Function<'_> {
     /// Whether it has a body, of which some part does not parse.
     pub fn is_broken(self) -> bool {
         self.definition().is_some() && !self.is_sound()
+    }
+
+    /// Whether it has no body though its class's other functions have, as between a cut and a paste.
+    pub(crate) fn lacks_body(self) -> bool {
+        self.definition().is_none()
+            && self.reflection().is_none_or(|it| !it.has("BlueprintImplementableEvent"))
+            && !self.is_virtual()
+            && self.class().is_some_and(Class::has_its_code)
     }
 
     /// Whether this runs C++ that cannot be read: it is broken, or only its class's header is here.

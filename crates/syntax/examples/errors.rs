@@ -19,11 +19,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 node = child;
             }
             node.start_byte()
-        } else if let Some(body) = parsed.mask().broken.first() {
-            body.start as usize
-        } else if parsed.mask().has_unfinished {
-            let first = uelint_syntax::mask(&text).text;
-            first.iter().zip(parsed.masked()).take_while(|(a, b)| a == b).count()
+        } else if let Some(part) = parsed.mask().broken.first().or(parsed.mask().unfinished.first())
+        {
+            part.start as usize
         } else {
             continue;
         };

@@ -54,7 +54,7 @@ impl Parsed {
     fn contain_declarations(&mut self, text: &str, deadline: Instant) -> Result<(), ParseError> {
         let may_help = self.tree.root_node().has_error() && self.mask.too_deep.is_empty();
         let mask = may_help.then(|| mask_as(text, true));
-        let Some(mask) = mask.filter(|it| it.has_unfinished) else { return Ok(()) };
+        let Some(mask) = mask.filter(|it| !it.unfinished.is_empty()) else { return Ok(()) };
         let old = std::mem::replace(&mut self.mask, mask).text;
         self.retry(old, deadline)?;
         self.contain_bodies(deadline)

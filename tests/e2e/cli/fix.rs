@@ -173,3 +173,16 @@ void AChest::Rob() { Gold = 0; }
     let added = "\");\r\n\t\tPrivateDependencyModuleNames.Add(\"NetCore\");";
     assert_eq!(game.read("Game.Build.cs"), build.replace("\");", added));
 }
+
+#[test]
+fn no_override_is_added_to_a_half_typed_class() {
+    for typed in ["virtual void GetLifetimeReplicatedProps(", "UPROPERTY(Replicated) int32 Fu"] {
+        let header = format!(
+            "UCLASS() class ALamp : public APawn {{\nGENERATED_BODY()\n{typed}\nUPROPERTY(Replicated) int32 Oil;\nvoid Light();\n}};"
+        );
+        let sandbox =
+            Sandbox::project(&[("Lamp.h", &header), ("Lamp.cpp", "void ALamp::Light() {}")]);
+        sandbox.run(&["check", "--fix", "--exit-zero"]).exits(0);
+        assert_eq!(sandbox.read("Lamp.h"), header);
+    }
+}

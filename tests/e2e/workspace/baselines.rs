@@ -151,6 +151,8 @@ fn a_syntax_error_costs_no_entry() {
     let before = sandbox.read(FILE);
     sandbox.write("Source/B.cpp", "void Run() { if ( Banned(); }\n");
     assert_eq!(write(&sandbox, &[]), before);
+    sandbox.write("Source/B.cpp", "void Walk() {}\nvoid Run(int32 Far,\n{\nBanned();\n}\n");
+    assert_eq!(write(&sandbox, &[]), before);
     sandbox.write("Source/B.cpp", "void Run() {}\nvoid Walk() { if ( }\n");
     assert!(!write(&sandbox, &[]).contains("B.cpp"));
 }

@@ -91,7 +91,8 @@ impl Extractor<'_> {
                 .unwrap_or_default(),
             scope,
             reflection: self.reflection(syntax, &["UCLASS", "USTRUCT", "UINTERFACE"]),
-            has_errors: body.has_error() && fields(body).any(is_own_error),
+            has_errors: body.has_error() && fields(body).any(is_own_error)
+                || self.mask.unfinished.iter().any(|&it| span(body).contains(it)),
         });
         let access = if syntax.kind() == "class_specifier" && !self.has_legacy_body(body) {
             Access::Private

@@ -123,8 +123,11 @@ impl Facts {
         facts.macros = mask.macros.clone();
         facts.directives = mask.directives.clone();
         facts.comments = mask.comments.clone();
-        facts.has_syntax_errors =
-            parsed.tree().root_node().has_error() || !mask.broken.is_empty() || mask.has_unfinished;
+        let is_unclosed = |it: &Span| it.of(text).starts_with("/*") && !it.of(text).ends_with("*/");
+        facts.has_syntax_errors = parsed.tree().root_node().has_error()
+            || !mask.broken.is_empty()
+            || !mask.unfinished.is_empty()
+            || mask.comments.last().is_some_and(is_unclosed);
         facts.skipped = mask.too_deep.first().copied().or(too_deep).map(|span| {
             let line =
                 text.bytes().take(span.start as usize).filter(|&byte| byte == b'\n').count() + 1;
@@ -146,12 +149,15 @@ impl Facts {
         &self.comments
     }
 
-    /// The simple statement that starts before `line` and ends in it.
+    /// The simple statement that starts before `line` and ends in it, unless it holds a lambda.
     pub fn wrapped_into(&self, line: Span) -> Option<Span> {
         let is_simple =
             |it: &&NodeData| matches!(it.kind, Kind::Statement | Kind::Declaration | Kind::Return);
         let mut spans = self.nodes.iter().filter(is_simple).map(|node| node.span);
-        spans.find(|it| it.start < line.start && (line.start + 1..=line.end).contains(&it.end))
+        let found = spans
+            .find(|it| it.start < line.start && (line.start + 1..=line.end).contains(&it.end))?;
+        (!self.nodes.iter().any(|it| it.kind == Kind::Lambda && found.contains(it.span)))
+            .then_some(found)
     }
 
     /// The first declaration or statement that starts at or after `offset`, with its reflection macro and body.

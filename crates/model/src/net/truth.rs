@@ -170,8 +170,15 @@ fn call_truth(call: Node<'_>, depth: u32) -> Option<Truth> {
             let operand = Truth { when_true, when_false: Reach::EVERYWHERE };
             Some(operand).filter(|operand| operand.is_about_machines())
         }
-        _ => macro_truth(call).or_else(|| flag_truth(name)),
+        _ => macro_truth(call).or_else(|| flag_truth(name)).or_else(|| lost_truth(call)),
     }
+}
+
+/// A test whose body is missing may be a guard, either way round.
+fn lost_truth(call: Node<'_>) -> Option<Truth> {
+    let helper = call.callee().filter(|it| it.return_type().name() == "bool")?;
+    let side = Reach::at_least(Machines::AUTHORITY);
+    helper.lacks_body().then_some(Truth { when_true: side, when_false: side })
 }
 
 fn variable_truth(variable: Node<'_>, depth: u32) -> Option<Truth> {

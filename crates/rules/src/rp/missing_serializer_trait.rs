@@ -79,6 +79,14 @@ fn may_get_traits_from_a_macro(class: Class<'_>) -> bool {
     }) || macros_given(class).any(|body| body.contains("Traits"))
 }
 
+/// Whether the struct's file has traits for it that a syntax error keeps from being read.
+fn has_unread_traits(class: Class<'_>) -> bool {
+    let file = class.file().filter(|it| it.has_syntax_errors() && traits_of(class).is_empty());
+    let mut specialised =
+        file.into_iter().flat_map(|it| it.text().split("TStructOpsTypeTraits").skip(1));
+    specialised.any(|rest| identifiers(rest).next() == Some(class.name()))
+}
+
 /// Whether `flag` is decided, and not plainly off.
 pub(crate) fn may_have_trait(class: Class<'_>, flag: &str) -> bool {
     let turns_off = |traits: Class<'_>| {
@@ -89,9 +97,11 @@ pub(crate) fn may_have_trait(class: Class<'_>, flag: &str) -> bool {
     is_decided(class, flag) && !traits_of(class).into_iter().any(turns_off)
 }
 
-/// Whether traits for this very struct decide `flag`, or a macro may write such.
+/// Whether traits for this very struct decide `flag`, or a macro or unread code may.
 fn is_decided(class: Class<'_>, flag: &str) -> bool {
-    traits_of(class).into_iter().any(|it| decides(it, flag)) || may_get_traits_from_a_macro(class)
+    traits_of(class).into_iter().any(|it| decides(it, flag))
+        || may_get_traits_from_a_macro(class)
+        || has_unread_traits(class)
 }
 
 fn is_called_another_way(class: Class<'_>, function: Function<'_>) -> bool {

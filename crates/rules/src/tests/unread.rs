@@ -168,3 +168,10 @@ fn a_half_typed_member_leaves_the_next_as_it_is() {
         );
     }
 }
+
+#[test]
+fn a_test_whose_body_was_cut_out() {
+    let code = "void AForge::Tick(float Seconds) { if (!IsDue()) return; Heat = 0; } PART";
+    let parts = [("bool AForge::IsDue() { return Ingots > 1; }", "warning"), ("", "")];
+    each("NA-04", "bool IsDue();", code, &parts);
+}

@@ -31,7 +31,10 @@ impl Masker<'_> {
         if deepest > MAX_NESTING as isize {
             let inside = self.hide_inside(open, close);
             self.masked.too_deep.push(inside);
-        } else if depth != 0 || !paired {
+        } else if depth != 0
+            || !paired
+            || (open + 1..close).any(|at| self.follows_unfinished_statement(at))
+        {
             let inside = self.hide_inside(open, close);
             self.masked.broken.push(inside);
         } else {

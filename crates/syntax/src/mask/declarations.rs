@@ -65,6 +65,10 @@ impl Masker<'_> {
             if head.has_type && head.parentheses == 0 && self.ends_unfinished(at) {
                 head = Head::default();
             }
+            if let Some(last) = self.ends_unclosed(at, range.end) {
+                (at, head) = (last + 1, Head::default());
+                continue;
+            }
             at = match self.tokens.kind(at) {
                 _ if head.parentheses > MAX_NESTING => {
                     let rest = self.tokens.span(at).to(self.tokens.span(range.end - 1));
@@ -73,12 +77,6 @@ impl Masker<'_> {
                 }
                 Some(Kind::Word) => self.declaration_word(at, range.end, &mut head),
                 Some(Kind::Punct(b'{')) => self.declaration_block(at, range.end, depth, &mut head),
-                Some(Kind::Punct(b'('))
-                    if self.is_half_typed && self.tokens.closer(at).is_none() =>
-                {
-                    head = Head::default();
-                    self.hide_line(at, range.end)
-                }
                 Some(Kind::Punct(punct)) => self.declaration_punct(at, punct, &mut head),
                 _ => at,
             } + 1;
@@ -246,9 +244,7 @@ impl Masker<'_> {
     fn declaration_punct(&mut self, at: usize, punct: u8, head: &mut Head) -> usize {
         match punct {
             b';' => *head = Head::default(),
-            b':' if matches!(self.tokens.before(at), "public" | "protected" | "private") => {
-                *head = Head::default()
-            }
+            b':' if self.is_label(at.wrapping_sub(1)) => *head = Head::default(),
             b':' if self.tokens.is(at + 1, b':') => return at + 1,
             b':' if head.has_parameters && head.parentheses == 0 => head.in_initialiser = true,
             b':' if self.is_initialised_bit_field(at) => {

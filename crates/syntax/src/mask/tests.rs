@@ -14,7 +14,7 @@ fn parses(text: &str) {
             "{masked}\n{}",
             parsed.tree().root_node().to_sexp()
         );
-        assert!(parsed.mask().broken.is_empty() && !parsed.mask().has_unfinished);
+        assert!(parsed.mask().broken.is_empty() && parsed.mask().unfinished.is_empty());
     }
 }
 
@@ -375,7 +375,7 @@ fn a_half_typed_declaration_does_not_run_into_the_next() {
             let text = format!("class ALamp {{\n\t{typed}{ending}\t{next}\n}};");
             let parsed = parse(&text, None).unwrap();
             let root = parsed.tree().root_node();
-            assert!(parsed.mask().has_unfinished && !root.has_error(), "{text}");
+            assert!(parsed.mask().unfinished.len() == 1 && !root.has_error(), "{text}");
             let name = text.find("Wick").unwrap();
             let around = root.descendant_for_byte_range(name, name + 4);
             let mut around = std::iter::successors(around, |node| node.parent());
@@ -391,5 +391,37 @@ fn a_wrapped_declaration_stays_whole_in_a_file_that_does_not_parse() {
         "class ALamp :\npublic ::AActor {\nvoid\nLight(\nint32 Hours,\nAGem* Gem)\nconst override;
         unsigned\n            int Fuel;\nvoid Dim() { Go(+); } };";
     let parsed = parse(text, None).unwrap();
-    assert!(parsed.tree().root_node().has_error() && !parsed.mask().has_unfinished);
+    assert!(parsed.tree().root_node().has_error() && parsed.mask().unfinished.is_empty());
+}
+
+#[test]
+fn a_body_with_an_unfinished_line_is_broken() {
+    let body = |line: &str, step: &str| {
+        format!("void Run()\n{{\n\tGo();\n\t{line}\n\t{step}Light(Wick);\n}}")
+    };
+    for line in [
+        "const",
+        "FGem",
+        "AGem*",
+        "Mesh->",
+        "Tick.",
+        "Super::",
+        "Super::Run",
+        "if",
+        "auto Gem = Bag->",
+    ] {
+        assert_eq!(mask(&body(line, "")).broken.len(), 1, "{line}");
+    }
+    for (line, step) in [
+        ("Mesh->", "\t"),
+        ("return", ""),
+        ("Heat = Fuel *", ""),
+        ("bLit =", ""),
+        ("Done:", ""),
+        ("TRACE_RUN", ""),
+        ("if (bLit)", ""),
+        ("if (bLit) {}\n\telse", ""),
+    ] {
+        parses(&body(line, step));
+    }
 }

@@ -1,29 +1,85 @@
-//! Keeps a half-typed declaration from running into the next one. Nearly all of this goes by layout, so it waits
-//! until a file is known not to parse.
+//! Keeps a half-typed declaration or statement from running into the next one. This goes by layout, so most
+//! of it waits until a file is known not to parse.
 
 use super::{Masker, is_macro_name};
-use crate::lexer::Kind;
+use crate::Span;
 
 /// What may follow a function's parameters on a line of its own.
 const SUFFIXES: [&str; 8] =
     ["const", "override", "final", "noexcept", "throw", "try", "requires", "volatile"];
+const REFLECTION: [&str; 5] = ["UPROPERTY", "UFUNCTION", "UCLASS", "USTRUCT", "UENUM"];
 
 impl Masker<'_> {
     /// Ends or hides the declaration before `at`, if another starts there.
     pub(super) fn ends_unfinished(&mut self, at: usize) -> bool {
         // The grammar would take `int32` and a label after it for a bit field.
-        let is_label = matches!(self.tokens.text(at), "public" | "protected" | "private")
-            && self.tokens.is(at + 1, b':')
-            && !self.tokens.is(at + 2, b':');
         let is_unfinished = self.tokens.starts_line(at)
-            && (is_label || self.is_half_typed && self.starts_another(at));
+            && (self.is_label(at)
+                || self.is_half_typed && !self.goes_on(at - 1) && self.starts_another(at));
         if is_unfinished && self.is_cut_short(at - 1) {
-            self.hide_line(at - 1, at);
+            self.hide_line(at - 1);
         } else if is_unfinished {
             self.append(at - 1, b';');
-            self.masked.has_unfinished = true;
+            self.masked.unfinished.push(self.tokens.span(at - 1));
         }
         is_unfinished
+    }
+
+    /// Deals with a parenthesis that nothing closes, and returns the last token of its line.
+    pub(super) fn ends_unclosed(&mut self, open: usize, end: usize) -> Option<usize> {
+        let is_unclosed =
+            self.is_half_typed && self.tokens.is(open, b'(') && self.tokens.closer(open).is_none();
+        let next = is_unclosed.then(|| (open + 1..end).find(|&at| self.tokens.starts_line(at)))?;
+        let last = next.unwrap_or(end) - 1;
+        if next.is_none_or(|at| self.is_label(at) || self.starts_another(at)) {
+            self.hide_line(last);
+        } else if matches!(self.tokens.text(last + 1), "{" | ":") {
+            // The function stays, so that it is known to be broken.
+            self.hide(open, last);
+            self.overwrite(open, b"(");
+            self.append(open, b')');
+            self.masked.broken.push(Span::at(self.tokens.span(open).start));
+            self.masked.unfinished.push(self.tokens.span(last));
+        } else {
+            return None;
+        }
+        Some(last)
+    }
+
+    /// Whether the line before `at` is only the start of a statement, such as `const` or `Mesh->`.
+    /// The two lines may well parse, as one declaration or expression that nobody meant.
+    pub(super) fn follows_unfinished_statement(&self, at: usize) -> bool {
+        let tokens = &self.tokens;
+        let is_open = || match tokens.before(at) {
+            "." | ">" => true,
+            // A type, and not a product.
+            "*" => at > 1 && tokens.span(at - 2).end == tokens.span(at - 1).start,
+            "else" | "do" | "try" | "return" => false,
+            word => tokens.is_word(at - 1) && !is_macro_name(word) || self.is_cut_short(at - 1),
+        };
+        let is_plain = |&it: &usize| tokens.is_word(it) || ".-><:*&=".contains(tokens.text(it));
+        let first = || (0..at).rev().take_while(is_plain).find(|&it| tokens.starts_line(it));
+        tokens.starts_line(at)
+            && tokens.is_word(at)
+            && is_open()
+            && first().is_some_and(|first| {
+                matches!(tokens.before(first), ";" | "{" | "}")
+                    && tokens.indentation(first) == tokens.indentation(at)
+            })
+    }
+
+    /// `public:`, and not the start of `public ::AActor`.
+    pub(super) fn is_label(&self, at: usize) -> bool {
+        matches!(self.tokens.text(at), "public" | "protected" | "private")
+            && self.tokens.is(at + 1, b':')
+            && (!self.tokens.is(at + 2, b':') || self.tokens.is(at + 3, b':'))
+    }
+
+    /// Whether a list or an expression wraps after this token.
+    fn goes_on(&self, last: usize) -> bool {
+        matches!(self.tokens.text(last), "," | "=" | ":" | "|" | "&" | "+" | "-" | "?")
+            && !self.is_cut_short(last)
+            && !REFLECTION.contains(&self.tokens.text(last + 1))
     }
 
     /// Whether no declaration can end in this token.
@@ -33,30 +89,21 @@ impl Masker<'_> {
 
     fn starts_another(&self, at: usize) -> bool {
         let (tokens, word, next) = (&self.tokens, self.tokens.text(at), self.tokens.text(at + 1));
-        if matches!(word, "UPROPERTY" | "UFUNCTION" | "UCLASS" | "USTRUCT" | "UENUM") {
-            return true;
-        }
-        let may_end = matches!(tokens.kind(at - 1), Some(Kind::Word | Kind::Number))
-            || matches!(tokens.before(at), ")" | ">" | "*")
-            || self.is_cut_short(at - 1);
         let has_type_and_name =
             tokens.is_word(at + 1) && !SUFFIXES.contains(&next) || matches!(next, "*" | "&" | "<");
         let is_past_parameters =
             tokens.before(at) == ")" && !SUFFIXES.contains(&word) && !is_macro_name(word);
-        may_end
-            && tokens.is_word(at)
-            && (has_type_and_name || is_past_parameters)
-            && tokens.indentation(at).len() <= tokens.indentation(at - 1).len()
+        REFLECTION.contains(&word)
+            || tokens.is_word(at)
+                && (has_type_and_name || is_past_parameters)
+                && tokens.indentation(at - 1).starts_with(tokens.indentation(at))
     }
 
-    /// Hides a token's line, within `..end`, and returns the line's last token.
-    pub(super) fn hide_line(&mut self, token: usize, end: usize) -> usize {
-        let first = (0..=token).rfind(|&at| self.tokens.starts_line(at)).unwrap_or(0);
-        let last = (token + 1..end).find(|&at| self.tokens.starts_line(at)).unwrap_or(end) - 1;
+    fn hide_line(&mut self, last: usize) {
+        let first = (0..=last).rfind(|&at| self.tokens.starts_line(at)).unwrap_or(0);
         self.hide(first, last);
         // Its `UFUNCTION` must not pass to the next declaration.
-        self.overwrite(token, b";");
-        self.masked.has_unfinished = true;
-        last
+        self.overwrite(last, b";");
+        self.masked.unfinished.push(self.tokens.span(last));
     }
 }

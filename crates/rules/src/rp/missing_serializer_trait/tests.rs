@@ -141,3 +141,10 @@ bool NetSerialize(FArchive& Ar, UPackageMap* Map, bool& bOk) {{ return At.NetSer
         check_fix(&RULE, &(aim(field, "") + &build_file(&[])), &after);
     }
 }
+
+#[test]
+fn quiet_while_half_typed_code_hides_the_traits() {
+    for typed in ["USTRUCT() struct FNew { } /* half-typed */", "/* half-typed"] {
+        check(&RULE, &format!("{AIM}\n{typed}\n{}", traits("WithNetSerializer = true")));
+    }
+}
