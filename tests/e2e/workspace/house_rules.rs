@@ -50,7 +50,7 @@ fn the_rule_in_the_manual_works_as_described() {
 #[test]
 fn predicates_ask_the_model() {
     let sandbox = door();
-    let cases: [(&str, &[u32]); 9] = [
+    let cases: [(&str, &[u32]); 10] = [
         ("#runs-on? @finding server-only", &[1, 3]),
         ("#runs-on? @finding client", &[2, 4]),
         ("#runs-on? @finding unknown", &[5, 6]),
@@ -59,6 +59,7 @@ fn predicates_ask_the_model() {
         ("#not-in-class? @finding AActor", &[5]),
         ("#in-function? @finding Tick \"FHinge::Turn\"", &[3, 4, 5]),
         ("#in-function? @finding ServerOpen_Implementation", &[1]),
+        ("#in-function? @finding Loose_Implementation", &[]),
         ("#not-in-function? @finding Tick ServerOpen OnRep_Open", &[5, 6]),
     ];
     for (predicate, expected) in cases {
@@ -88,7 +89,7 @@ fn a_captured_name_can_be_tested_for_its_ancestry() {
     let sandbox = door();
     sandbox.write(
         "Door.cpp",
-        "void A() { new ADoor; }\nvoid B() { new FHinge; }\nvoid C() { new XOdd; }\nvoid D() { new UOdd; }\nvoid E() { new UINT; }",
+        "void A() { new ADoor; }\nvoid B() { new FHinge; }\nvoid C() { new XOdd; }\nvoid D() { new UOdd; }\nvoid E() { new UINT; }\nclass UDPLink : FUnseen {}; void F() { new UDPLink; }",
     );
     let header = BANNED.split("((").next().unwrap();
     for (operator, expected) in [("is-a", &[1, 4][..]), ("not-is-a", &[2])] {

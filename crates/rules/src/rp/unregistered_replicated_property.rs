@@ -107,7 +107,10 @@ fn finding(class: Class<'_>, property: Property<'_>, missing: &[Property<'_>]) -
 fn has_stale_registration(class: Class<'_>) -> bool {
     let is_stale = |found: Registration<'_>| {
         found.adds()
-            && found.call.function() == class.lifetime_function()
+            && found
+                .call
+                .argument(0)
+                .is_some_and(|it| [class.name(), "ThisClass"].contains(&it.name()))
             && class.find_property(found.property_name()).is_none()
     };
     class.has_known_ancestry() && class.registrations().any(is_stale)

@@ -31,10 +31,7 @@ impl Masker<'_> {
         if deepest > MAX_NESTING as isize {
             let inside = self.hide_inside(open, close);
             self.masked.too_deep.push(inside);
-        } else if depth != 0
-            || !paired
-            || (open + 1..close).any(|at| self.follows_unfinished_statement(at))
-        {
+        } else if depth != 0 || !paired {
             let inside = self.hide_inside(open, close);
             self.masked.broken.push(inside);
         } else {
@@ -52,15 +49,18 @@ impl Masker<'_> {
             self.note_doubt(at);
             return self.expression_token(at);
         }
+        self.end_unfinished_statement(at);
         let word = self.tokens.text(at);
         let call_end = self.tokens.call_end(at);
         if let ("UMETA", Some(close)) = (word, call_end) {
             self.hide(at, close);
             return close;
         }
-        if let ("if" | "while", true, Some(close)) =
-            (word, self.tokens.is_word(at + 1), self.tokens.call_end(at + 1))
-        {
+        if let ("if" | "while", true, Some(close)) = (
+            word,
+            self.tokens.is_word(at + 1) && !self.tokens.starts_line(at + 1),
+            self.tokens.call_end(at + 1),
+        ) {
             // `if ensure(x)` borrows its parentheses from the macro.
             if self.tokens.text(at + 1) != "constexpr" {
                 self.append(at, b'(');

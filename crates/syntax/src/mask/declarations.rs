@@ -20,6 +20,8 @@ struct Head {
     /// A `{` here opens more declarations.
     opens_scope: bool,
     is_enum: bool,
+    /// Its head may wrap anywhere, so layout does not show where it ends.
+    is_template: bool,
     /// Past the `=` of an initialiser, or the `:` of a constructor.
     in_initialiser: bool,
     parentheses: usize,
@@ -62,7 +64,8 @@ impl Masker<'_> {
         let mut head = Head::default();
         let mut at = range.start;
         while at < range.end {
-            if head.has_type && head.parentheses == 0 && self.ends_unfinished(at) {
+            let may_end = head.has_type && head.parentheses == 0 && !head.is_template;
+            if may_end && self.ends_unfinished(at) {
                 head = Head::default();
             }
             if let Some(last) = self.ends_unclosed(at, range.end) {
@@ -102,7 +105,10 @@ impl Masker<'_> {
             return last;
         }
         match word {
-            "template" => return self.template_header_end(at, end),
+            "template" => {
+                head.is_template = true;
+                return self.template_header_end(at, end);
+            }
             "operator" if self.tokens.is(at + 1, b'=') => {
                 head.has_type = true;
                 return at + 1 + usize::from(self.tokens.is(at + 2, b'='));

@@ -29,7 +29,7 @@ pub struct Masked {
     pub directives: Directives,
     /// The macros called among declarations, `UFUNCTION(..)` and its kin included, in order.
     pub macros: Vec<MacroCall>,
-    /// Function bodies that were hidden because their brackets do not pair up, a line is left unfinished, or their errors spread.
+    /// Function bodies that were hidden because their brackets do not pair up, or their errors spread.
     pub broken: Vec<Span>,
     /// The last token of each half-typed declaration that was ended or hidden.
     pub unfinished: Vec<Span>,

@@ -389,39 +389,32 @@ fn a_half_typed_declaration_does_not_run_into_the_next() {
 fn a_wrapped_declaration_stays_whole_in_a_file_that_does_not_parse() {
     let text =
         "class ALamp :\npublic ::AActor {\nvoid\nLight(\nint32 Hours,\nAGem* Gem)\nconst override;
-        unsigned\n            int Fuel;\nvoid Dim() { Go(+); } };";
+        unsigned\n            int Fuel;\ntemplate<class T>\nrequires CHot<T>\nvoid Burn();\nvoid Dim() { Go(+); } };";
     let parsed = parse(text, None).unwrap();
     assert!(parsed.tree().root_node().has_error() && parsed.mask().unfinished.is_empty());
 }
 
 #[test]
-fn a_body_with_an_unfinished_line_is_broken() {
-    let body = |line: &str, step: &str| {
-        format!("void Run()\n{{\n\tGo();\n\t{line}\n\t{step}Light(Wick);\n}}")
-    };
-    for line in [
-        "const",
-        "FGem",
-        "AGem*",
-        "Mesh->",
-        "Tick.",
-        "Super::",
-        "Super::Run",
-        "if",
-        "auto Gem = Bag->",
-    ] {
-        assert_eq!(mask(&body(line, "")).broken.len(), 1, "{line}");
+fn an_unfinished_line_does_not_take_in_the_next_statement() {
+    let body = |line: &str, next: &str| format!("void Run()\n{{\n\tGo();\n\t{line}\n\t{next}\n}}");
+    for line in ["const", "FGem", "Mesh->", "Tick.", "Super::", "Super::Run", "if"] {
+        for next in ["REGISTER(Wick);", "Super::Light();", "if (bLit) {}"] {
+            assert!(visible(&body(line, next)).contains(&format!("{line};")), "{line} {next}");
+        }
     }
-    for (line, step) in [
-        ("Mesh->", "\t"),
-        ("return", ""),
-        ("Heat = Fuel *", ""),
-        ("bLit =", ""),
-        ("Done:", ""),
-        ("TRACE_RUN", ""),
-        ("if (bLit)", ""),
-        ("if (bLit) {}\n\telse", ""),
+    for (line, next) in [
+        ("Mesh->", "Light();"),
+        ("Mesh->", "\tLIGHT();"),
+        ("return", "LIGHT();"),
+        ("bLit =", "LIGHT();"),
+        ("Heat >", "MOST();"),
+        ("Done:", "LIGHT();"),
+        ("#if WIDE\n\tdouble\n#else\n\tfloat\n#endif", "Heat = 1;"),
+        ("if (bLit) {}\n\telse", "if (bWet) {}"),
+        ("enum EHeat {\n\tLow", "UMETA(Hidden) };"),
     ] {
-        parses(&body(line, step));
+        let text = body(line, next);
+        parses(&text);
+        assert_eq!(visible(&text).matches(';').count(), text.matches(';').count(), "{text}");
     }
 }

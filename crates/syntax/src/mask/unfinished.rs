@@ -8,6 +8,9 @@ use crate::Span;
 const SUFFIXES: [&str; 8] =
     ["const", "override", "final", "noexcept", "throw", "try", "requires", "volatile"];
 const REFLECTION: [&str; 5] = ["UPROPERTY", "UFUNCTION", "UCLASS", "USTRUCT", "UENUM"];
+/// Words after which a statement or an operand is to be expected.
+const LEADING_WORDS: [&str; 9] =
+    ["else", "do", "try", "return", "co_return", "new", "and", "or", "not"];
 
 impl Masker<'_> {
     /// Ends or hides the declaration before `at`, if another starts there.
@@ -46,26 +49,36 @@ impl Masker<'_> {
         Some(last)
     }
 
-    /// Whether the line before `at` is only the start of a statement, such as `const` or `Mesh->`.
-    /// The two lines may well parse, as one declaration or expression that nobody meant.
-    pub(super) fn follows_unfinished_statement(&self, at: usize) -> bool {
-        let tokens = &self.tokens;
-        let is_open = || match tokens.before(at) {
-            "." | ">" => true,
-            // A type, and not a product.
-            "*" => at > 1 && tokens.span(at - 2).end == tokens.span(at - 1).start,
-            "else" | "do" | "try" | "return" => false,
-            word => tokens.is_word(at - 1) && !is_macro_name(word) || self.is_cut_short(at - 1),
+    /// Ends a line such as `FParams` or `Super::`, where the next surely starts a statement at `at`.
+    /// The two would parse as one declaration or expression that nobody meant.
+    pub(super) fn end_unfinished_statement(&mut self, at: usize) {
+        let (tokens, word) = (&self.tokens, self.tokens.text(at));
+        let is_statement = || {
+            matches!(word, "if" | "Super")
+                || is_macro_name(word)
+                    && tokens.is(at + 1, b'(')
+                    && !matches!(word, "UMETA" | "TEXT")
         };
-        let is_plain = |&it: &usize| tokens.is_word(it) || ".-><:*&=".contains(tokens.text(it));
-        let first = || (0..at).rev().take_while(is_plain).find(|&it| tokens.starts_line(it));
-        tokens.starts_line(at)
-            && tokens.is_word(at)
-            && is_open()
-            && first().is_some_and(|first| {
-                matches!(tokens.before(first), ";" | "{" | "}")
-                    && tokens.indentation(first) == tokens.indentation(at)
-            })
+        let is_in_path = |&it: &usize| {
+            let part = tokens.text(it);
+            tokens.is_word(it) && !LEADING_WORDS.contains(&part) && !is_macro_name(part)
+                || matches!(part, "." | "-" | ">" | ":")
+        };
+        let first = || (0..at).rev().take_while(is_in_path).find(|&it| tokens.starts_line(it));
+        let is_open = || {
+            tokens.is_word(at - 1)
+                || self.is_cut_short(at - 1)
+                || tokens.is(at - 1, b'.')
+                || tokens.before(at - 1) == "-"
+        };
+        let is_own_line = |first: usize| {
+            matches!(tokens.before(first), ";" | "{" | "}")
+                && tokens.indentation(first) == tokens.indentation(at)
+        };
+        if tokens.starts_line(at) && is_statement() && first().is_some_and(is_own_line) && is_open()
+        {
+            self.append(at - 1, b';');
+        }
     }
 
     /// `public:`, and not the start of `public ::AActor`.

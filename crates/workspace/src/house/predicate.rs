@@ -95,14 +95,22 @@ impl Predicate {
             Question::InClass => self.is_ancestor_of(project.class_at(&file.path, span.start)?),
             Question::IsA => {
                 let name = span.of(&file.text);
-                let known = project.class(name).and_then(|class| self.is_ancestor_of(class));
-                known.or_else(|| {
-                    names.any(|it| ancestors_by_prefix(name).contains(&it)).then_some(true)
-                })
+                let class = project.class(name);
+                let is_plain =
+                    class.is_some_and(|it| it.file().is_some() && it.reflection().is_none());
+                let by_prefix =
+                    !is_plain && names.any(|it| ancestors_by_prefix(name).contains(&it));
+                class.and_then(|class| self.is_ancestor_of(class)).or(by_prefix.then_some(true))
             }
             Question::InFunction => {
                 let function = project.function_at(&file.path, span.start)?;
-                let mut names = names.map(|name| name.trim_end_matches("_Implementation"));
+                let suffix = function
+                    .definition()
+                    .unwrap_or(function.declaration())
+                    .name()
+                    .strip_prefix(function.name())
+                    .unwrap_or_default();
+                let mut names = names.map(|name| name.strip_suffix(suffix).unwrap_or(name));
                 Some(names.any(|name| function.name() == name || function.qualified_name() == name))
             }
         }

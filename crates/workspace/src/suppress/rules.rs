@@ -31,7 +31,7 @@ pub(super) static UNUSED: Rule = Rule {
     guardrail: "Remove the comment, or move it to the code that it was meant for.",
     bad: "// uelint: allow(NA-04)\nif (HasAuthority()) { Ammo -= 1; }",
     good: "if (HasAuthority()) { Ammo -= 1; }",
-    limits: "A comment is judged only when its rule ran and neither the file nor a header that it includes has a syntax error. One for a \
+    limits: "A comment is judged only when its rule ran and neither the file nor a header that it includes or inherits from has a syntax error. One for a \
              rule that reads assets is judged only when every asset was read. One that names a family is judged \
              without that family's audits, unless they run: name an audit by its ID.",
     fix: Some("Removes a line comment that names one rule."),

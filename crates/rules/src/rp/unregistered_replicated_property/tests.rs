@@ -296,4 +296,13 @@ fn no_rename_to_a_name_that_is_taken() {
 fn no_fix_halfway_through_a_rename() {
     let body = "DOREPLIFETIME(AGun, Ammo); DOREPLIFETIME_CONDITION(AGun, Warmth, COND_OwnerOnly);";
     assert_eq!(count_fixes(&RULE, &gun(true, "", body)), 0);
+    let body =
+        "DOREPLIFETIME(AGun, Ammo); DOREPLIFETIME_CONDITION(AActor, bHidden, COND_OwnerOnly);";
+    assert_eq!(count_fixes(&RULE, &gun(true, "", body)), 1);
+}
+
+#[test]
+fn a_half_typed_line_hides_no_registration() {
+    let body = "DOREPLIFETIME(AGun, Ammo);\nFDoRepLifetimeParams\nDOREPLIFETIME(AGun, Heat);";
+    check(&RULE, &gun(false, "", body));
 }
