@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use uelint_model::{Class, File, Project};
 
 use crate::catalogue::{Entry, entries};
-use crate::{Context, Finding, Level, Rule, withheld};
+use crate::{Context, Finding, Level, Rule, Safety, withheld};
 
 #[derive(Debug, Default)]
 pub struct Checked {
@@ -42,7 +42,7 @@ fn run(entries: &[&Entry], context: &Context<'_>) -> Checked {
             )),
         }
     }
-    checked.findings.retain_mut(|Finding { location, level, .. }| {
+    checked.findings.retain_mut(|Finding { location, level, fixes, .. }| {
         let file = context.project.file(&location.path);
         if !context.covers(&location.path)
             || file.is_some_and(|file| file.is_in_broken_function(location.span))
@@ -55,6 +55,10 @@ fn run(entries: &[&Entry], context: &Context<'_>) -> Checked {
             || class.is_some_and(Class::is_stubbed)
         {
             *level = Level::Off;
+        }
+        // A name in a half-typed class may be half a name.
+        if class.is_some_and(|it| !it.is_sound() && it.file().is_some()) {
+            fixes.iter_mut().for_each(|fix| fix.safety = Safety::Unsafe);
         }
         true
     });
@@ -82,6 +86,23 @@ mod tests {
         let checked = run(&[&broken, sound], &Context::new(&project, None));
         assert_eq!(checked.findings.len(), 1);
         assert!(checked.failures[0].contains("NA-04"));
+    }
+
+    #[test]
+    fn no_fix_is_safe_while_the_class_is_half_typed() {
+        for (end, safety) in [(";", Safety::Safe), ("", Safety::Unsafe)] {
+            let fixture = format!(
+                "//- Clock.h
+UCLASS() class AClock : public AActor {{ /* half-typed */
+UPROPERTY(Replicated) int32 Ho{end}
+void Ring();
+}};
+//- Clock.cpp
+void AClock::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& OutLifetimeProps) const {{}}"
+            );
+            let checked = check(&project(&fixture), &[crate::find("RP-01").unwrap()], None);
+            assert_eq!(checked.findings[0].fixes[0].safety, safety);
+        }
     }
 
     #[test]

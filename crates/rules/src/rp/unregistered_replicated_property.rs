@@ -1,5 +1,5 @@
 use uelint_model::{
-    Access, Class, Function, Kind, Node, Property, Registration, Span, has_identifier, has_phrase,
+    Access, Class, Function, Kind, Node, Property, Registration, Span, has_identifier,
 };
 
 use crate::fix::{
@@ -78,7 +78,7 @@ fn finding(class: Class<'_>, property: Property<'_>, missing: &[Property<'_>]) -
     );
     let finding = Finding::new(&RULE, property.location(), property.qualified_name(), message);
     let lifetime = class.lifetime_function();
-    match (lifetime, lifetime.and_then(|it| commented_out(it, property))) {
+    match (lifetime, lifetime.and_then(|it| idle_registration(it.body()?.text(), property))) {
         (Some(function), Some(line)) => {
             // A plain registration would send it to clients that the author's form left out.
             let is_plain = !line.contains("DOREPLIFETIME_");
@@ -88,7 +88,7 @@ fn finding(class: Class<'_>, property: Property<'_>, missing: &[Property<'_>]) -
                 .help("Its registration is commented out. Restore that line, or remove the specifier if it should stay on the server.")
         }
         (Some(_), _) if has_stale_registration(class) => finding.help(
-            "A registration names a property that the class lacks. If this is its new name, rename it there, so that it keeps its condition.",
+            "A registration names a property that the class does not declare. If this is its new name, rename it there, so that it keeps its condition.",
         ),
         (Some(_), _) if is_kept_by_clients(property) => finding.help(
             "Another property's OnRep writes it. If it is each client's own copy, remove the specifier instead.",
@@ -106,14 +106,14 @@ fn finding(class: Class<'_>, property: Property<'_>, missing: &[Property<'_>]) -
 /// Whether the class registers a name that it does not declare, as halfway through a rename.
 fn has_stale_registration(class: Class<'_>) -> bool {
     let is_stale = |found: Registration<'_>| {
-        found.adds()
+        (found.adds() || found.property_name().is_empty())
             && found
                 .call
                 .argument(0)
                 .is_some_and(|it| [class.name(), "ThisClass"].contains(&it.name()))
             && class.find_property(found.property_name()).is_none()
     };
-    class.has_known_ancestry() && class.registrations().any(is_stale)
+    class.registrations().any(is_stale)
 }
 
 /// Whether the OnRep of another property writes it, as it would a cache of the last value seen.
@@ -124,11 +124,21 @@ fn is_kept_by_clients(property: Property<'_>) -> bool {
     writes.any(|write| write.path().iter().any(|(member, _)| *member == property))
 }
 
-/// The line of a comment that would register the property.
-fn commented_out<'a>(lifetime: Function<'a>, property: Property<'_>) -> Option<&'a str> {
-    let comments = lifetime.body().into_iter().flat_map(Node::comments);
-    let mut lines = comments.flat_map(|it| it.text().lines());
-    lines.find(|line| line.contains("DOREPLIFETIME") && has_phrase(line, &[property.name()]))
+/// The line in `text` that would register the property, were it not commented out or out of place.
+fn idle_registration<'a>(text: &'a str, property: Property<'_>) -> Option<&'a str> {
+    text.lines()
+        .find(|line| line.contains("DOREPLIFETIME") && has_identifier(line, property.name()))
+}
+
+/// Whether a file with the class's code registers the property to no effect, as in a misspelt override or past a stray brace.
+fn is_registered_astray(class: Class<'_>, property: Property<'_>) -> bool {
+    let is_code_of_class = |line: &str| {
+        line.trim_start().starts_with("DOREPLIFETIME")
+            && !line.contains("ACTIVE_OVERRIDE")
+            && [class.name(), "ThisClass"].iter().any(|it| has_identifier(line, it))
+    };
+    let mut files = class.functions().flat_map(Function::definitions).map(Node::file);
+    files.any(|file| idle_registration(file.text(), property).is_some_and(is_code_of_class))
 }
 
 /// Whether the property exists in every build that has its class.
@@ -153,6 +163,7 @@ fn register(class: Class<'_>, function: Function<'_>, property: Property<'_>) ->
     if function.definitions().count() != 1
         || !is_always_declared(class, property)
         || is_list_name_taken
+        || is_registered_astray(class, property)
     {
         return None;
     }
@@ -216,7 +227,9 @@ pub(super) fn closed_parent(class: Class<'_>) -> Option<String> {
 fn add_override(class: Class<'_>, missing: &[Property<'_>]) -> Option<Fix> {
     let is_written_by_macro =
         macros_given(class).any(|it| it.contains("GetLifetimeReplicatedProps"));
-    if is_written_by_macro || !missing.iter().all(|&property| is_always_declared(class, property)) {
+    let can_add =
+        |&it: &Property<'_>| is_always_declared(class, it) && !is_registered_astray(class, it);
+    if is_written_by_macro || !missing.iter().all(can_add) {
         return None;
     }
     let signature = format!("GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& {LIST}) const");

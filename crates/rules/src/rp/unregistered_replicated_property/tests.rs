@@ -306,3 +306,18 @@ fn a_half_typed_line_hides_no_registration() {
     let body = "DOREPLIFETIME(AGun, Ammo);\nFDoRepLifetimeParams\nDOREPLIFETIME(AGun, Heat);";
     check(&RULE, &gun(false, "", body));
 }
+
+#[test]
+fn no_fix_beside_a_registration_that_is_idle_or_half_typed() {
+    let owner_only = "DOREPLIFETIME_CONDITION(AGun, Heat, COND_OwnerOnly);";
+    for rest in [
+        &format!("#if 0\n{owner_only}\n#endif"),
+        "DOREPLIFETIME_CONDITION(AGun, Wa);",
+        "DISABLE_REPLICATED_PROPERTY(AGun);",
+    ] {
+        let code = gun(true, "", &format!("DOREPLIFETIME(AGun, Ammo);\n{rest}"));
+        assert_eq!(count_fixes(&RULE, &code.replace("AActor", "AUnseen")), 0, "{rest}");
+    }
+    let misspelt = gun(true, "", owner_only).replace("GetLifetime", "GetLifeTime");
+    assert_eq!(count_fixes(&RULE, &misspelt), 0);
+}
