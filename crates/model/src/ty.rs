@@ -80,15 +80,16 @@ impl<'a> Type<'a> {
     /// What a project's `using` or `typedef` of this name stands for, else the type itself.
     pub fn resolved(self) -> Type<'a> {
         let project = self.file.project();
-        let namesakes = project.index.aliases.get(self.name()).into_iter().flatten().map(|alias| {
+        let Some(aliases) = project.index.aliases.get(self.name()) else { return self };
+        let namesakes = aliases.iter().map(|alias| {
             let file = project.file_by_id(alias.file);
             (file, file.facts().aliases[alias.index as usize].1)
         });
-        let scope = || self.file.class_named(self.qualifier()).or_else(|| self.home());
+        let scope = self.file.class_named(self.qualifier()).or_else(|| self.home());
         // Many classes may each have a `Self` or an `FResult`.
         let closeness = |&(file, span): &(File<'a>, Span)| {
             let owner = file.classes().filter(|it| it.body().contains(span)).last();
-            let ancestor = scope().and_then(|it| it.lineage().position(|it| Some(it) == owner));
+            let ancestor = scope.and_then(|it| it.lineage().position(|it| Some(it) == owner));
             let place = (file == self.file, nearness(file.path(), self.file.path()));
             (ancestor.map(Reverse), owner.is_none(), place)
         };
