@@ -50,9 +50,10 @@ impl Parsed {
         self.retry_without(&self.mask.broken.clone(), deadline)
     }
 
-    /// Starts again with each half-typed declaration ended, if errors remain and there is one.
+    /// Starts again with each half-typed declaration ended, if errors remain among declarations and there is one.
     fn contain_declarations(&mut self, text: &str, deadline: Instant) -> Result<(), ParseError> {
-        let may_help = self.tree.root_node().has_error() && self.mask.too_deep.is_empty();
+        let may_help =
+            has_error_outside_bodies(self.tree.root_node()) && self.mask.too_deep.is_empty();
         let mask = may_help.then(|| mask_as(text, true));
         let Some(mask) = mask.filter(|it| !it.unfinished.is_empty()) else { return Ok(()) };
         let old = std::mem::replace(&mut self.mask, mask).text;
@@ -104,6 +105,18 @@ impl Parsed {
     fn first_attempt(&self) -> (&Tree, &[u8]) {
         self.first_attempt.as_ref().map_or((&self.tree, self.masked()), |(tree, text)| (tree, text))
     }
+}
+
+fn has_error_outside_bodies(root: Node<'_>) -> bool {
+    let mut pending = Vec::from_iter(Some(root).filter(Node::has_error));
+    while let Some(node) = pending.pop() {
+        if node.is_error() || node.child_count() == 0 {
+            return true;
+        }
+        let is_suspect = |it: &Node<'_>| it.has_error() && it.kind() != "compound_statement";
+        pending.extend(node.children(&mut node.walk()).filter(is_suspect));
+    }
+    false
 }
 
 pub fn language() -> Language {

@@ -389,9 +389,12 @@ fn a_half_typed_declaration_does_not_run_into_the_next() {
 fn a_wrapped_declaration_stays_whole_in_a_file_that_does_not_parse() {
     let text =
         "class ALamp :\npublic ::AActor {\nvoid\nLight(\nint32 Hours,\nAGem* Gem)\nconst override;
-        unsigned\n            int Fuel;\ntemplate<class T>\nrequires CHot<T>\nvoid Burn();\nvoid Dim() { Go(+); } };";
-    let parsed = parse(text, None).unwrap();
-    assert!(parsed.tree().root_node().has_error() && parsed.mask().unfinished.is_empty());
+        unsigned\n            int Fuel;\ntemplate<class T>\nrequires CHot<T>\nvoid Burn();\nint32 Soot = +; };";
+    let in_body = "unsigned\nint Fuel;\nvoid Dim() { Go(+); }";
+    for text in [text, in_body] {
+        let parsed = parse(text, None).unwrap();
+        assert!(parsed.tree().root_node().has_error() && parsed.mask().unfinished.is_empty());
+    }
 }
 
 #[test]
