@@ -251,7 +251,7 @@ impl<'a> Class<'a> {
             self.file().is_some_and(|file| file.module().is_some())
                 && self.functions().all(|function| function.definition().is_some())
         };
-        files().all(|file| !file.facts().has_syntax_errors())
+        files().all(|file| !file.has_syntax_errors())
             && (files().any(|file| !file.is_header()) || needs_no_source())
     }
 }

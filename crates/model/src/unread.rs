@@ -52,7 +52,7 @@ impl Function<'_> {
     /// Whether it has no body though its class's other functions have, as between a cut and a paste.
     pub(crate) fn lacks_body(self) -> bool {
         self.definition().is_none()
-            && self.reflection().is_none_or(|it| !it.has("BlueprintImplementableEvent"))
+            && !self.has_specifier("BlueprintImplementableEvent")
             && !self.is_virtual()
             && self.class().is_some_and(Class::has_its_code)
     }

@@ -140,7 +140,7 @@ impl<'a> Check<'a> {
             Some(parse) => parse.skipped().is_none(),
             None => !self.index.unwalked.iter().any(|folder| path.starts_with(&folder.path)),
         };
-        is_readable && self.judges(rule, path)
+        is_readable && self.judges(rule, path) && !self.rests_on_broken_header(path)
     }
 
     /// Whether `symbol` names a function of this file that does not parse, or something in it.
@@ -155,9 +155,11 @@ impl<'a> Check<'a> {
     fn judges(&self, rule: &Rule, path: &Path) -> bool {
         let has_assets =
             || self.state.content.as_ref().is_some_and(|content| content.is_complete());
-        self.policy.applies(rule, path)
-            && (!READ_ASSETS.contains(&rule.id) || has_assets())
-            && !self.project.file(path).is_some_and(File::rests_on_broken_header)
+        self.policy.applies(rule, path) && (!READ_ASSETS.contains(&rule.id) || has_assets())
+    }
+
+    fn rests_on_broken_header(&self, path: &Path) -> bool {
+        self.project.file(path).is_some_and(File::rests_on_broken_header)
     }
 
     /// A path that was asked for by name and that nothing will be said about.
@@ -217,7 +219,10 @@ impl<'a> Check<'a> {
         }
         for (path, (suppressions, parse)) in by_file {
             let is_broken = parse.source().is_some_and(|it| it.file.facts.has_syntax_errors());
-            let was_read = complete && !is_broken && parse.skipped().is_none();
+            let was_read = complete
+                && !is_broken
+                && parse.skipped().is_none()
+                && !self.rests_on_broken_header(path);
             let judged = |rule: &Rule| was_read && self.judges(rule, path);
             findings.extend(suppressions.faults(&self.index.settings.rules, judged));
         }

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use uelint_model::{
     Access, Class, Function, Kind, Node, Property, Registration, Span, has_identifier,
 };
@@ -137,8 +139,10 @@ fn is_registered_astray(class: Class<'_>, property: Property<'_>) -> bool {
             && !line.contains("ACTIVE_OVERRIDE")
             && [class.name(), "ThisClass"].iter().any(|it| has_identifier(line, it))
     };
-    let mut files = class.functions().flat_map(Function::definitions).map(Node::file);
-    files.any(|file| idle_registration(file.text(), property).is_some_and(is_code_of_class))
+    let files = class.functions().flat_map(Function::definitions).map(Node::file);
+    BTreeSet::from_iter(files)
+        .into_iter()
+        .any(|file| idle_registration(file.text(), property).is_some_and(is_code_of_class))
 }
 
 /// Whether the property exists in every build that has its class.

@@ -133,9 +133,9 @@ impl Masker<'_> {
 
     /// Whether the word follows `::` or `~`, as the constructor of a class named in capitals does.
     fn continues_name(&self, at: usize) -> bool {
-        let before = self.tokens.before(at);
         let is_cut_off = self.is_half_typed && self.tokens.starts_line(at);
-        before == "~" || before == ":" && self.tokens.before(at - 1) == ":" && !is_cut_off
+        self.tokens.before(at) == "~"
+            || self.tokens.ends_qualifier(at.wrapping_sub(1)) && !is_cut_off
     }
 
     /// Whether the macro stands where `public:` would.

@@ -81,9 +81,18 @@ impl<'a> Tokens<'a> {
         before.take_while(|byte| !matches!(byte, b'\n' | b'\r')).count()
     }
 
+    pub fn first_on_line(&self, index: usize) -> usize {
+        (0..=index).rfind(|&at| self.starts_line(at)).unwrap_or(0)
+    }
+
+    /// Whether this is the second colon of a `::`.
+    pub fn ends_qualifier(&self, index: usize) -> bool {
+        self.is(index, b':') && self.before(index) == ":"
+    }
+
     /// What stands before the first token on this one's line.
     pub fn indentation(&self, index: usize) -> &'a str {
-        let first = (0..=index).rfind(|&at| self.starts_line(at)).unwrap_or(0);
+        let first = self.first_on_line(index);
         let start = self.span(first).start as usize;
         &self.text[start - self.column(first)..start]
     }

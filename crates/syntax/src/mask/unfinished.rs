@@ -97,7 +97,7 @@ impl Masker<'_> {
 
     /// Whether no declaration can end in this token.
     fn is_cut_short(&self, last: usize) -> bool {
-        self.tokens.is(last, b'<') || self.tokens.is(last, b':') && self.tokens.before(last) == ":"
+        self.tokens.is(last, b'<') || self.tokens.ends_qualifier(last)
     }
 
     fn starts_another(&self, at: usize) -> bool {
@@ -113,8 +113,7 @@ impl Masker<'_> {
     }
 
     fn hide_line(&mut self, last: usize) {
-        let first = (0..=last).rfind(|&at| self.tokens.starts_line(at)).unwrap_or(0);
-        self.hide(first, last);
+        self.hide(self.tokens.first_on_line(last), last);
         // Its `UFUNCTION` must not pass to the next declaration.
         self.overwrite(last, b";");
         self.masked.unfinished.push(self.tokens.span(last));

@@ -17,8 +17,10 @@ pub(super) enum Directive {
 
 /// A directive starts a comment or one of its lines, so prose can quote one.
 pub(super) fn directives(text: &str, comment: Span) -> impl Iterator<Item = Directive> {
-    let line = text[..comment.start as usize].rsplit('\n').next().unwrap_or_default();
-    let is_beside_code = line.contains(|it: char| it.is_ascii_graphic());
+    let is_beside_code = move || {
+        let line = text[..comment.start as usize].rsplit('\n').next().unwrap_or_default();
+        line.contains(|it: char| it.is_ascii_graphic())
+    };
     let body = comment.of(text);
     body.match_indices(':').filter_map(move |(colon, _)| {
         let before = body[..colon].trim_end_matches([' ', '\t']);
@@ -28,7 +30,7 @@ pub(super) fn directives(text: &str, comment: Span) -> impl Iterator<Item = Dire
         if !marker.eq_ignore_ascii_case(MARKER) || !opens() || lead.matches('`').count() % 2 == 1 {
             return None;
         }
-        if !is_beside_code && is_commented_out(lead) {
+        if is_commented_out(lead) && !is_beside_code() {
             return None;
         }
         let rest = body[colon + 1..].lines().next()?;
