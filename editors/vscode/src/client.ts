@@ -9,6 +9,7 @@ import {
   LanguageClient,
 } from "vscode-languageclient/node";
 import type { Binary } from "./binary";
+import { serverSettings } from "./settings";
 
 /** The server must see the unsaved text of any file that a fix can edit, whatever its language mode. */
 const SERVED = [
@@ -30,7 +31,7 @@ export class Client extends LanguageClient {
         outputChannel: log,
         // The server's standard error is its whole log, not a list of errors.
         stdioOptions: { stdout: copyTo, stderr: copyTo },
-        initializationOptions: settings,
+        initializationOptions: serverSettings,
         initializationFailedHandler: () => false,
         errorHandler: {
           error: () => ({ action: ErrorAction.Continue, handled: true }),
@@ -62,12 +63,6 @@ export class Client extends LanguageClient {
     super.fillInitializeParams(params);
     params.capabilities.experimental = { uelintStatus: true, uelintHoverShowsDiagnostics: true };
   }
-}
-
-export function settings(): Record<string, unknown> {
-  const section = vscode.workspace.getConfiguration("uelint");
-  const names = ["select", "ignore", "inlayHints", "reportClosedFiles"];
-  return Object.fromEntries(names.map((name) => [name, section.get(name)]));
 }
 
 /** Makes a click on the rule's ID open the explanation that the server carries, with no network. */

@@ -3,9 +3,7 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 import { type Binary, run } from "./binary";
-
-/** Nearest first: Unreal's own workspace has the engine, with all its templates, as a second folder. */
-const DESCRIPTORS = ["*.uproject", "*.uplugin", "**/*.uproject", "**/*.uplugin"];
+import { pickProject } from "./projects";
 
 /** Hands the page's `vscode://file/` links to us, so they also work in forks and remote windows. */
 const LINK_BRIDGE = `<script>{
@@ -50,28 +48,13 @@ export async function openReport(binary: Binary): Promise<void> {
   panel.webview.html = page.replace(/^<!doctype html>/i, (doctype) => doctype + additions);
 }
 
-async function pickProject(): Promise<string | undefined> {
-  for (const pattern of DESCRIPTORS) {
-    const found = await vscode.workspace.findFiles(pattern);
-    const items = found.map((uri) => ({
-      label: path.basename(uri.fsPath),
-      description: path.dirname(uri.fsPath),
-    }));
-    if (items.length === 1) return items[0]?.description;
-    if (items.length > 1) {
-      const options = { placeHolder: "Project to report on" };
-      return (await vscode.window.showQuickPick(items, options))?.description;
-    }
-  }
-  throw new Error("this workspace holds no .uproject or .uplugin file");
-}
-
 async function openLink(link: string): Promise<void> {
   const [, file, line, column = "1"] =
     /^(.+?):(\d+)(?::(\d+))?$/.exec(vscode.Uri.parse(link).path) ?? [];
   if (file === undefined) return;
   const place = new vscode.Position(Number(line) - 1, Number(column) - 1);
-  await vscode.window.showTextDocument(vscode.Uri.file(file), {
+  // Unlike `showTextDocument`, this opens a tab that says so for a binary asset or a missing file.
+  await vscode.commands.executeCommand("vscode.open", vscode.Uri.file(file), {
     selection: new vscode.Range(place, place),
     viewColumn: vscode.ViewColumn.Beside,
   });

@@ -3,9 +3,10 @@
 import * as vscode from "vscode";
 import { DidChangeConfigurationNotification } from "vscode-languageclient/node";
 import { type Binary, findBinary, version } from "./binary";
-import { Client, settings } from "./client";
+import { Client } from "./client";
 import { messageOf, showFailure } from "./failure";
 import { statusNotification } from "./protocol";
+import { pathSetting, serverSettings } from "./settings";
 import type { StatusItem } from "./status";
 
 /** This many crashes within this many milliseconds, and restarting is no longer tried. */
@@ -62,7 +63,7 @@ export class Server {
     await this.queue;
     if (!this.client?.isRunning()) return;
     await this.client.sendNotification(DidChangeConfigurationNotification.type, {
-      settings: settings(),
+      settings: serverSettings(),
     });
   }
 
@@ -115,8 +116,4 @@ export class Server {
     this.status.showFailure(message);
     void showFailure(message);
   }
-}
-
-function pathSetting(): string {
-  return vscode.workspace.getConfiguration("uelint").get<string | null>("path") ?? "";
 }

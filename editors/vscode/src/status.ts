@@ -31,11 +31,13 @@ export class StatusItem implements vscode.Disposable {
       this.set("$(sync~spin) uelint: indexing", message ?? "Open files are checked first");
     } else {
       const found = `${count(warnings, "warning")} and ${count(infos, "info")}`;
-      const counts = [
+      const parts = [
         warnings > 0 && count(warnings, "warning"),
         infos > 0 && count(infos, "info"),
+        // A mistyped `select` runs no rule, which must not look like a clean project.
+        message && "bad setting",
       ];
-      const summary = counts.filter(Boolean).join(", ");
+      const summary = parts.filter(Boolean).join(", ");
       this.set(
         summary ? `uelint: ${summary}` : "$(check) uelint",
         [`${found} in ${count(files, "file")}`, message].filter(Boolean).join("\n"),

@@ -5,7 +5,7 @@ import * as fs from "node:fs";
 import * as path from "node:path";
 import { after, before, describe, it } from "node:test";
 import { ROOT } from "../../../scripts/artifacts";
-import { BINARY, Host } from "./host";
+import { BINARY, Host, writeJson } from "./host";
 import { until, type Workbench } from "./workbench";
 
 const CHARACTER = "HoldoutCharacter.cpp";
@@ -120,6 +120,11 @@ describe("in a trusted project", () => {
     await code.line("EnemiesLeft").waitFor();
   });
 
+  it("does not show a mistyped rule as a clean project", async () => {
+    code.configure({ "uelint.select": ["NA-99"] });
+    await code.status.filter({ hasText: "bad setting" }).waitFor();
+  });
+
   it("says what to do about a missing binary", async () => {
     code.configure({ "uelint.path": "Tools/uelint" });
     await code.notification(/Tools\/uelint was not found.*uelint\.path/).waitFor();
@@ -148,6 +153,37 @@ describe("in a trusted project", () => {
     await code.run("uelint: Restart Server");
     await until(() => runsOf(binary).length === 3);
     await code.ready();
+  });
+});
+
+describe("in a workspace of several folders", () => {
+  const host = new Host();
+  let code: Workbench;
+
+  before(async () => {
+    await host.start();
+    host.copyGame("Repository/Game");
+    const at = (name: string) => path.join(host.scratch, name);
+    writeJson(at("Repository/.vscode/settings.json"), { "uelint.select": ["NA-02", "RP-01"] });
+    writeJson(at("Armoury/Armoury.uplugin"), {});
+    writeJson(at("UE5/Engine/Build/Build.version"), {});
+    writeJson(at("UE5/Templates/Blank/Blank.uproject"), {});
+    code = await host.open(at("Repository"), { others: [at("UE5"), at("Armoury")] });
+  });
+  after(() => host.stop());
+
+  it("takes the settings of the first folder", async () => {
+    await code.status.filter({ hasText: /: 2 warnings\s*$/ }).waitFor();
+  });
+
+  it("offers a report on the project of each folder but the engine's", async () => {
+    const offered = await code.runAndPick(
+      "uelint: Open Authority Report",
+      "Project to report on",
+      "Holdout",
+    );
+    assert.deepEqual(offered, ["Holdout.uproject", "Armoury.uplugin"]);
+    await code.webview.getByRole("heading", { name: "Holdout" }).first().waitFor();
   });
 });
 

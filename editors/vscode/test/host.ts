@@ -66,7 +66,11 @@ export class Host {
     return folder;
   }
 
-  async open(folder: string, { height = 860, deviceScaleFactor = 1 } = {}): Promise<Workbench> {
+  /** With `others`, it opens a workspace file that has them after `folder`. */
+  async open(
+    folder: string,
+    { height = 860, deviceScaleFactor = 1, others = [] as string[] } = {},
+  ): Promise<Workbench> {
     if (!this.browser) throw new Error("VS Code has not been started");
     const viewport = { width: 1280, height };
     const context = await this.browser.newContext({ viewport, deviceScaleFactor, locale: "en-US" });
@@ -76,7 +80,10 @@ export class Host {
       (route) => route.abort(),
     );
     const page = await context.newPage();
-    await page.goto(`${this.origin}/?folder=${encodeURIComponent(folder)}`);
+    const workspace = `${folder}.code-workspace`;
+    writeJson(workspace, { folders: [folder, ...others].map((path) => ({ path })) });
+    const query = new URLSearchParams(others.length > 0 ? { workspace } : { folder });
+    await page.goto(`${this.origin}/?${query.toString()}`);
     const workbench = new Workbench(page, folder);
     await workbench.status.waitFor();
     return workbench;
@@ -93,7 +100,7 @@ export class Host {
   }
 }
 
-function writeJson(file: string, value: object): void {
+export function writeJson(file: string, value: object): void {
   fs.mkdirSync(path.dirname(file), { recursive: true });
   fs.writeFileSync(file, JSON.stringify(value));
 }

@@ -64,13 +64,17 @@ export class Workbench {
     return this.persist(() => this.quickOpen(`>${title}`, title));
   }
 
-  /** Runs a command that opens a list, and picks `item` there. */
-  runAndPick(title: string, placeholder: string, item: string): Promise<void> {
-    return this.persist(async () => {
+  /** Runs a command that opens a list, and picks `item` there. Returns the labels that were in view. */
+  async runAndPick(title: string, placeholder: string, item: string): Promise<string[]> {
+    let offered: string[] = [];
+    await this.persist(async () => {
       await this.quickOpen(`>${title}`, title);
       await this.page.getByPlaceholder(placeholder).waitFor(GESTURE);
+      await this.page.locator(".quick-input-list .label-name").first().waitFor(GESTURE);
+      offered = await this.page.locator(".quick-input-list .label-name").allInnerTexts();
       await this.choose(item, item);
     });
+    return offered;
   }
 
   /** Opens a source file with the cursor on the first `word`. */
