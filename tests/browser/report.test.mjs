@@ -80,6 +80,46 @@ test("the first screen says what a modified client can change", async () => {
   assert.equal(await page.locator("section:visible").count(), 1);
 });
 
+test("a row whose properties are all in a stronger one says so", async () => {
+  const { page } = await open();
+  const row = page.locator(`dt:text-is("Trigger a change to") + dd`);
+  assert.equal(await row.innerText(), "None besides those above.");
+});
+
+test("a card that the filter hides is shown by its link", async () => {
+  const { page } = await open();
+  for (const words of ["nothing has this", "nor this"]) {
+    await page.getByRole("searchbox").fill(words);
+    await page.locator(".answer .chip", { hasText: "::Gold" }).click();
+    assert.equal(await page.locator("article:target:visible").count(), 1);
+    assert.equal(await page.locator(".nothing:visible").count(), 0);
+  }
+});
+
+test("Back returns to the place that a link was followed from", async () => {
+  const { page } = await open("#rpcs");
+  await page.setViewportSize({ width: 1280, height: 200 });
+  const link = page.getByRole("link", { name: "What it can change" }).last();
+  await link.scrollIntoViewIfNeeded();
+  const place = await page.evaluate(() => window.scrollY);
+  assert.ok(place > 0);
+  await link.click();
+  await page.goBack();
+  await link.waitFor();
+  await page.waitForFunction((place) => window.scrollY === place, place);
+});
+
+test("in print, every tab is on the page and no path is cut off", async () => {
+  const { page } = await open();
+  await page.setViewportSize({ width: 480, height: 800 });
+  await page.emulateMedia({ media: "print" });
+  assert.equal(await page.locator("section:visible").count(), 4);
+  const isCut = await page
+    .locator(".paths")
+    .evaluateAll((all) => all.some((it) => it.scrollWidth > it.clientWidth));
+  assert.equal(isCut, false);
+});
+
 test("a tab opened by its address keeps the header in view", async () => {
   const { page } = await open("#input");
   assert.equal(await page.evaluate(() => window.scrollY), 0);
@@ -129,6 +169,8 @@ test("links lead to file and line, in the chosen editor and checkout", async () 
   assert.match((await link.getAttribute("href")) ?? "", /\/my%20game\/Source\/Shop\.h:6$/);
   await page.locator("#root").fill("D:\\Büro\\Game\\");
   assert.equal(await link.getAttribute("href"), "vscode://file/D:/B%C3%BCro/Game/Source/Shop.h:6");
+  await page.locator("#root").fill('"D:\\My Game" ');
+  assert.equal(await link.getAttribute("href"), "vscode://file/D:/My%20Game/Source/Shop.h:6");
   await page.locator("#root").fill("\\\\build\\games");
   assert.equal(await link.getAttribute("href"), "vscode://file//build/games/Source/Shop.h:6");
   await page.locator("#editor").selectOption("rider");

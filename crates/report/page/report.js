@@ -13,7 +13,7 @@ function all(parent, selector, type) {
   return elements.flatMap((element) => (element instanceof type ? [element] : []));
 }
 
-/** Shows the tab that holds the element named in the address. */
+/** Shows the tab that holds the element named in the address, and returns it if it is a card. */
 function showTab() {
   const id = decodeURIComponent(location.hash.slice(1));
   const target = id ? document.getElementById(id) : null;
@@ -25,12 +25,28 @@ function showTab() {
   for (const tab of all(document, "nav a", HTMLAnchorElement)) {
     tab.ariaCurrent = tab.hash === `#${shown?.id ?? ""}` ? "page" : null;
   }
-  if (target && target !== shown) {
-    target.hidden = false;
-    target.scrollIntoView();
-  } else {
+  return target === shown ? null : target;
+}
+
+/**
+ * Goes to a tab or a card, and keeps the reader's place for Back.
+ * @param {string} hash
+ */
+function goTo(hash) {
+  history.replaceState(window.scrollY, "");
+  location.hash = hash;
+  const card = showTab();
+  if (!card) {
     window.scrollTo(0, 0);
+    return;
   }
+  for (const search of all(card.closest("section") ?? card, ".filters input", HTMLInputElement)) {
+    if (card.hidden) {
+      search.value = "";
+      search.dispatchEvent(new Event("input"));
+    }
+  }
+  card.scrollIntoView();
 }
 
 /**
@@ -106,12 +122,14 @@ function addSorting(table) {
  */
 function address(editor, root, link) {
   const { path = "", line } = link.dataset;
-  const parts = `${root.value}/${path}`.split(/[\\/]/).filter(Boolean);
+  // Explorer's "Copy as path" adds the quotes.
+  const folder = root.value.trim().replace(/^"(.*)"$/, "$1");
+  const parts = `${folder}/${path}`.split(/[\\/]/).filter(Boolean);
   const absolute = parts
     .map(encodeURIComponent)
     .join("/")
     .replace(/^(\w)%3A/, "$1:");
-  const isOnShare = /^[\\/]{2}/.test(root.value);
+  const isOnShare = /^[\\/]{2}/.test(folder);
   if (editor === "vscode") {
     return `vscode://file/${isOnShare ? "/" : ""}${absolute}:${line ?? "1"}`;
   }
@@ -137,6 +155,8 @@ function addEditorLinks() {
   };
   editor.addEventListener("change", relink);
   root.addEventListener("input", relink);
+  // After Back, the browser refills the boxes with no event of their own.
+  window.addEventListener("pageshow", relink);
   relink();
 }
 
@@ -144,11 +164,16 @@ document.body.classList.add("has-script");
 all(document, "section", HTMLElement).forEach(addFilters);
 all(document, "table", HTMLTableElement).forEach(addSorting);
 addEditorLinks();
-showTab();
+showTab()?.scrollIntoView();
 // An editor's web view cancels clicks on links within the page.
 for (const link of all(document, 'a[href^="#"]', HTMLAnchorElement)) {
   link.addEventListener("click", () => {
-    location.hash = link.hash;
+    goTo(link.hash);
   });
 }
-window.addEventListener("hashchange", showTab);
+window.addEventListener("hashchange", () => {
+  showTab()?.scrollIntoView();
+  if (typeof history.state === "number") {
+    window.scrollTo(0, history.state);
+  }
+});

@@ -21,8 +21,11 @@ impl Page<'_> {
         let unguarded: Vec<_> =
             rpcs.iter().filter(|rpc| rpc.validation == Validation::Empty).collect();
         let by_rpc = rpcs.iter().map(|rpc| (rpc.name.as_str(), &rpc.paths[..]));
-        let reached =
-            reached(by_rpc.chain(inputs.iter().map(|it| (it.name.as_str(), &it.paths[..]))));
+        let by_input = by_rpc.chain(inputs.iter().map(|it| (it.name.as_str(), &it.paths[..])));
+        let reached = reached(by_input.clone());
+        let has_path = |control: Control| {
+            by_input.clone().flat_map(|(_, paths)| paths).any(|path| path.control == control)
+        };
         html! {
             p {
                 @match rpcs.len() {
@@ -32,7 +35,7 @@ impl Page<'_> {
                 }
             }
             dl.answer {
-                @for &control in Control::ALL { (properties_row(control, &reached)) }
+                @for &control in Control::ALL { (properties_row(control, &reached, has_path(control))) }
                 (self.channel_row("Choose an ability's targets", Channel::TargetData))
                 (self.channel_row("Send its own movement state", Channel::Movement))
                 (self.findings_row("Decide hits and damage", &findings(&["NA-05", "NA-08"])))
@@ -70,13 +73,16 @@ impl Page<'_> {
     }
 }
 
-fn properties_row(control: Control, reached: &Reached) -> Markup {
+/// A property is only in the row of its strongest path, so a row can have a path and no property.
+fn properties_row(control: Control, reached: &Reached, has_path: bool) -> Markup {
     let properties: Vec<_> = reached.iter().filter(|(_, (most, _))| *most == control).collect();
     html! {
         dt class=(if properties.is_empty() { "plain" } else { control.tone() }) { (power(control)) }
         dd {
             @for (property, (_, rpc)) in &properties { (chip(property, rpc)) }
-            @if properties.is_empty() { span.faint { "No replicated property found." } }
+            @if properties.is_empty() {
+                span.faint { @if has_path { "None besides those above." } @else { "No replicated property found." } }
+            }
         }
     }
 }
