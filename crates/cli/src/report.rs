@@ -3,11 +3,10 @@
 use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::slice;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use uelint_workspace::{Options, Workspace, cache_dir};
+use uelint_workspace::{Options, Workspace, cache_dir, descriptor_in};
 
 use crate::args::{Report, ReportFormat};
 use crate::places::Places;
@@ -15,16 +14,19 @@ use crate::{check, load, terminal};
 
 /// Where the page goes when stdout is a terminal, which cannot show it.
 const DEFAULT_PAGE: &str = "authority-report.html";
+const EXCLUDED: &str = "RPCs and writes in the files that `exclude` names are not shown";
 
 pub fn run(arguments: &Report) -> Result<()> {
     // Any check says what was skipped, and stops at a bad setting. One rule keeps it quick.
     let select = vec!["NA-02".to_owned()];
     let options = Options { select, cache: cache_dir(), ..Options::default() };
-    let workspace = load::workspace(options, slice::from_ref(&arguments.path))?;
+    let path = descriptor_in(&arguments.path).unwrap_or_else(|| arguments.path.clone());
+    let workspace = load::workspace(options, &[path])?;
     let (root, name) = only_project(&workspace, &arguments.path)?;
     let checked = workspace.check(&[root.to_path_buf()])?;
     let mut notes = check::skips(&checked, &Places::new(&workspace));
     notes.extend(workspace.asset_notes());
+    notes.extend(workspace.has_exclusions(&root).then(|| EXCLUDED.to_owned()));
     let report = workspace
         .with_project(&root, |project| uelint_report::Report::new(name, project, notes))
         .with_context(|| format!("cannot analyse {}", root.display()))?;

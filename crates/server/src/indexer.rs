@@ -88,13 +88,17 @@ impl Reader {
             Task::Unload(folder) => {
                 self.editor_folders.remove(&folder);
                 self.workspace.unload(&folder);
-                self.update_watches();
+                self.update_watches(None);
                 self.session.tell(Session::everything_changed);
             }
-            Task::Reread(paths) => self.reread(paths),
+            Task::Reread(paths) => {
+                self.watcher.stop_within(&paths);
+                self.update_watches(None);
+                self.reread(paths);
+            }
             Task::WatchEverything => {
                 self.editor_watches = false;
-                self.update_watches();
+                self.update_watches(None);
                 // Whatever changed before now went unreported.
                 self.reread(self.editor_folders.iter().cloned().collect());
             }
@@ -103,25 +107,28 @@ impl Reader {
 
     fn load(&mut self, path: &Path, bar: &ProgressBar) -> Result<(), String> {
         // Watching starts first, so that no change falls between the two.
-        self.update_watches();
+        self.update_watches(Some(path));
         let progress = |progress| bar.set(progress);
         self.workspace.load(path, &progress).map_err(|error| error.to_string())?;
         self.session.tell(Session::everything_changed);
-        self.update_watches();
+        self.update_watches(None);
         self.workspace.load_assets(&progress);
         Ok(())
     }
 
-    fn reread(&self, mut paths: Vec<PathBuf>) {
+    fn reread(&mut self, mut paths: Vec<PathBuf>) {
         paths.sort();
         paths.dedup();
         if !paths.is_empty() && self.workspace.disk_changed(&paths) {
+            self.update_watches(None);
             self.session.tell(Session::everything_changed);
         }
     }
 
-    fn update_watches(&mut self) {
-        let wanted = unwatched(&self.workspace, &self.editor_folders, self.editor_watches);
+    /// `next` is about to be loaded.
+    fn update_watches(&mut self, next: Option<&Path>) {
+        let read = self.workspace.folders_read(next);
+        let wanted = unwatched(read, &self.editor_folders, self.editor_watches);
         for failure in self.watcher.watch_exactly(wanted) {
             self.session.tell(move |session| session.warn(&failure));
         }

@@ -8,7 +8,7 @@ use notify::event::ModifyKind;
 use notify::{
     Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _,
 };
-use uelint_workspace::Workspace;
+use uelint_workspace::FolderRead;
 
 use crate::indexer::{Indexer, Task};
 
@@ -21,6 +21,11 @@ pub(crate) struct Watcher {
 impl Watcher {
     pub(crate) fn new(indexer: Indexer) -> Self {
         Self { indexer, folders: BTreeMap::new() }
+    }
+
+    /// Stops the watches at or below `paths`. Each stays with its folder, even when another takes the name.
+    pub(crate) fn stop_within(&mut self, paths: &[PathBuf]) {
+        self.folders.retain(|folder, _| !paths.iter().any(|path| folder.starts_with(path)));
     }
 
     /// Starts and stops watches to match `wanted`, and describes those that could not start.
@@ -43,17 +48,23 @@ impl Watcher {
     }
 }
 
-/// An editor watches only its own folders, and a project may reach above or lie outside them.
+/// An editor watches only its own folders, and not through links. A project or its settings may
+/// lie outside them.
 pub(crate) fn unwatched(
-    workspace: &Workspace,
+    read: Vec<FolderRead>,
     editor_folders: &BTreeSet<PathBuf>,
     editor_watches: bool,
 ) -> BTreeMap<PathBuf, RecursiveMode> {
+    let is_outside = |path: &Path| !editor_folders.iter().any(|folder| path.starts_with(folder));
     let mut wanted = BTreeMap::new();
-    for root in workspace.roots() {
-        if !editor_folders.iter().any(|folder| root.starts_with(folder)) {
-            let mode = if workspace.is_shallow(&root) { NonRecursive } else { Recursive };
-            wanted.insert(root.to_path_buf(), mode);
+    for folder in read {
+        match folder {
+            FolderRead::Link(path) => _ = wanted.insert(path, Recursive),
+            FolderRead::Deep(path) if is_outside(&path) => _ = wanted.insert(path, Recursive),
+            FolderRead::Shallow(path) if is_outside(&path) => {
+                wanted.entry(path).or_insert(NonRecursive);
+            }
+            FolderRead::Deep(_) | FolderRead::Shallow(_) => {}
         }
     }
     if !editor_watches {
@@ -94,7 +105,7 @@ mod tests {
     use std::fs;
 
     use notify::event::RenameMode;
-    use uelint_workspace::{Options, normalize};
+    use uelint_workspace::{Options, Workspace, normalize};
 
     use super::*;
 
@@ -115,9 +126,9 @@ mod tests {
             let lone = BTreeMap::from([(home.clone(), NonRecursive)]);
             let both = BTreeMap::from([(home.clone(), NonRecursive), (game.clone(), Recursive)]);
             let editor_folders = BTreeSet::from([game.clone()]);
-            assert_eq!(unwatched(&workspace, &BTreeSet::new(), true), both);
-            assert_eq!(unwatched(&workspace, &editor_folders, true), lone);
-            assert_eq!(unwatched(&workspace, &editor_folders, false), both);
+            assert_eq!(unwatched(workspace.folders_read(None), &BTreeSet::new(), true), both);
+            assert_eq!(unwatched(workspace.folders_read(None), &editor_folders, true), lone);
+            assert_eq!(unwatched(workspace.folders_read(None), &editor_folders, false), both);
         }
     }
 

@@ -12,6 +12,8 @@ use rayon::prelude::*;
 use uelint_formats::asset::{self, Error};
 use uelint_model::{Asset, ConfigFile, Content};
 
+use crate::kind::Kind;
+
 /// Reporting each file would cost more than reading it.
 const PROGRESS_STEP: usize = 128;
 
@@ -56,21 +58,26 @@ fn read_one(path: &Path) -> Result<Asset, Error> {
 /// that the game starts with, as in a repository that holds only code and icons. One missing name may just be stale.
 pub fn has_own_content<'a>(
     root: &Path,
-    paths: &[PathBuf],
+    paths: impl Iterator<Item = &'a Path>,
     configs: impl Iterator<Item = &'a ConfigFile>,
 ) -> bool {
     const SECTION: &str = "/Script/EngineSettings.GameMapsSettings";
-    let package = |path: &PathBuf| {
+    let package = |path: &Path| {
         let name = path.strip_prefix(root).ok()?.with_extension("");
         let name = name.to_string_lossy().replace('\\', "/").to_lowercase();
         Some(name.strip_prefix("content/")?.to_owned())
     };
-    let own = configs.filter(|config| config.path.parent().and_then(Path::parent) == Some(root));
+    let own = configs.filter(|config| is_own_config(root, &config.path));
     let settings = own.flat_map(|config| &config.ini.entries).filter(|it| it.is(SECTION, &it.key));
     let named = BTreeSet::from_iter(settings.filter_map(|setting| {
         Some(setting.value.text().strip_prefix("/Game/")?.split('.').next()?.to_lowercase())
     }));
-    paths.iter().filter_map(package).any(|name| named.len() < 2 || named.contains(&name))
+    paths.filter_map(package).any(|name| named.len() < 2 || named.contains(&name))
+}
+
+/// An .ini file of the game itself, not of a plugin or a platform.
+pub fn is_own_config(root: &Path, path: &Path) -> bool {
+    Kind::of(path) == Some(Kind::Config) && path.parent().and_then(Path::parent) == Some(root)
 }
 
 /// What could not be checked for want of assets, to be said once.

@@ -1,5 +1,7 @@
 //! One project: its files, its settings and the model made of them.
 
+mod content;
+
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,12 +20,14 @@ use crate::settings::Settings;
 use crate::store::Store;
 use crate::threads::{self, FEW_FILES};
 use crate::walk::{self, Layout};
-use crate::{Skipped, Stage, assets};
+use crate::{Skipped, Stage};
 
 pub(crate) struct Index {
     pub root: Root,
     pub settings: Settings,
     pub nested: Vec<Root>,
+    /// The links to folders that the walk followed.
+    pub links: Vec<PathBuf>,
     /// Folders and links that the walk could not enter.
     pub unwalked: Vec<Skipped>,
     engine_version: Option<(u32, u32)>,
@@ -58,12 +62,14 @@ impl State {
 }
 
 impl Index {
-    pub fn new(root: Root, settings: Settings, nested: Vec<Root>, unwalked: Vec<Skipped>) -> Self {
-        let (engine_version, (state, stale)) = (root.engine_version(), Default::default());
-        Self { root, settings, nested, unwalked, engine_version, state, stale }
+    pub fn new(root: Root, settings: Settings) -> Self {
+        let (nested, links, unwalked, state, stale) = Default::default();
+        let engine_version = root.engine_version();
+        Self { root, settings, nested, links, unwalked, engine_version, state, stale }
     }
 
     /// Walks and parses a project. Files that the store already holds are not read again.
+    /// Unsaved text is left to [`Self::current`], since its file may be closed before this ends.
     pub fn load(
         root: Root,
         settings: Settings,
@@ -71,10 +77,15 @@ impl Index {
         cache: Cache,
         on: OnProgress<'_>,
     ) -> Self {
-        let Layout { files, nested, skipped } = walk::sources(&root, &settings.exclusions);
-        let mut index = Self::new(root, settings, nested, skipped);
+        let Layout { files, nested, links, skipped } = walk::sources(&root, &settings.exclusions);
+        let mut index = Self { nested, links, unwalked: skipped, ..Self::new(root, settings) };
         let tick = ticker(Stage::Sources, files.len(), on);
-        let parses = threads::in_bulk(|| index.parse(files, store, &cache, &tick)).into_iter();
+        let saved = |path: &Arc<Path>| {
+            let parse = store.parse_saved(path, &index.settings.house, &cache);
+            tick();
+            parse
+        };
+        let parses = threads::in_bulk(|| index.parse(files, store, &saved)).into_iter();
         let state = index.state.get_mut();
         state.files = parses.filter_map(|(path, parse)| Some((path, parse?))).collect();
         cache.save(&state.files.values().filter_map(Parse::source).collect::<Vec<_>>());
@@ -95,6 +106,7 @@ impl Index {
         self.covers(path)
             && Kind::of(path).is_some_and(Kind::is_parsed)
             && !self.excludes(path, false)
+            && !walk::is_in_content(&self.root.folder, path)
     }
 
     /// The state as it was last left, which may lack the model and the latest edits.
@@ -141,31 +153,6 @@ impl Index {
         Self::apply(&mut state, self.reparse(paths, store))
     }
 
-    pub fn load_assets(&self, progress: OnProgress<'_>) {
-        let Layout { files, skipped, .. } = walk::assets(&self.root);
-        let paths: Vec<PathBuf> = files.iter().map(|path| path.to_path_buf()).collect();
-        let tell =
-            |done| progress(crate::Progress { stage: Stage::Assets, done, total: paths.len() });
-        let mut content = threads::in_bulk(|| assets::read(&paths, &tell));
-        let has_own = self.root.is_game()
-            && assets::has_own_content(&self.root.folder, &paths, self.peek().configs());
-        if !has_own || !skipped.is_empty() {
-            content.mark_partial();
-        }
-        self.set_content(content.into());
-    }
-
-    /// Follows assets that were saved, added or deleted.
-    pub fn refresh_assets(&self, paths: &[&Path]) {
-        let Some(mut content) = self.peek().content.clone() else { return };
-        if self.root.is_game() && !content.is_complete() && content.skipped().next().is_none() {
-            // The game's own Content folder may have arrived.
-            return self.load_assets(&|_| {});
-        }
-        paths.iter().for_each(|path| assets::update(Arc::make_mut(&mut content), path));
-        self.set_content(content);
-    }
-
     pub fn set_content(&self, content: Arc<Content>) {
         let mut state = self.state.write();
         (state.content, state.model) = (Some(content), None);
@@ -174,8 +161,8 @@ impl Index {
     fn reparse(&self, mut paths: Vec<Arc<Path>>, store: &Store) -> Vec<(Arc<Path>, Option<Parse>)> {
         paths.retain(|path| self.admits(path));
         let (renamed, paths): (Vec<_>, Vec<_>) = paths.into_iter().partition(|it| is_outdated(it));
-        let mut parses =
-            threads::for_files(paths.len(), || self.parse(paths, store, &Cache::default(), &|| {}));
+        let latest = |path: &Arc<Path>| store.parse(path, &self.settings.house);
+        let mut parses = threads::for_files(paths.len(), || self.parse(paths, store, &latest));
         parses.extend(renamed.into_iter().map(|path| (path, None)));
         parses
     }
@@ -184,15 +171,13 @@ impl Index {
         &self,
         paths: Vec<Arc<Path>>,
         store: &Store,
-        cache: &Cache,
-        tick: &(dyn Fn() + Sync),
+        read: &(dyn Fn(&Arc<Path>) -> Option<Parse> + Sync),
     ) -> Vec<(Arc<Path>, Option<Parse>)> {
         let one = |path| {
-            let parse = store.parse(&path, &self.settings.house, cache);
+            let parse = read(&path);
             if matches!(parse, Some(Parse::Skipped(_))) && !store.holds(&path) {
                 self.mark_stale(path.clone());
             }
-            tick();
             (path, parse)
         };
         // Sizes vary a thousandfold, so files are handed out singly.

@@ -9,7 +9,7 @@ use crate::cache::Cache;
 use crate::index::Index;
 use crate::kind::Kind;
 use crate::progress::OnProgress;
-use crate::root::{self, Root};
+use crate::root::{self, Extent, Root};
 use crate::settings::Settings;
 use crate::{Error, Progress, Workspace, normalize, walk};
 
@@ -17,6 +17,23 @@ use crate::{Error, Progress, Workspace, normalize, walk};
 pub(crate) struct Request {
     path: PathBuf,
     root: Root,
+}
+
+/// A folder in which a change can change findings.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FolderRead {
+    Deep(PathBuf),
+    /// Only its own files count.
+    Shallow(PathBuf),
+    /// A link to a folder, which a watch on the folder that holds it may not follow.
+    Link(PathBuf),
+}
+
+impl FolderRead {
+    fn root(root: &Root) -> Self {
+        let folder = root.folder.to_path_buf();
+        if root.extent == Extent::Folder { Self::Shallow(folder) } else { Self::Deep(folder) }
+    }
 }
 
 impl Workspace {
@@ -74,7 +91,7 @@ impl Workspace {
                 reshaped.push(index.root.clone());
             }
             changed |= index.refresh(paths.clone(), &self.store);
-            changed |= refresh_assets(index, &paths);
+            changed |= index.refresh_assets(&paths);
         }
         if !reshaped.is_empty() {
             requests.iter_mut().for_each(|request| request.root = Root::enclosing(&request.path));
@@ -86,11 +103,30 @@ impl Workspace {
         changed || !reshaped.is_empty()
     }
 
+    /// The folders that findings depend on, with those of the project around `next`, which is
+    /// about to be loaded.
+    pub fn folders_read(&self, next: Option<&Path>) -> Vec<FolderRead> {
+        let indexes = self.indexes();
+        let next = next.map(normalize).filter(|it| it.exists() && self.owner(it).is_none());
+        let next = next.map(|path| Root::enclosing(&path));
+        let mut folders = Vec::from_iter(next.iter().map(FolderRead::root));
+        let next_settings = next.and_then(|root| root.settings_file());
+        let mut settings = Vec::from_iter(&next_settings);
+        for index in &indexes {
+            folders.push(FolderRead::root(&index.root));
+            folders.extend(index.links.iter().cloned().map(FolderRead::Link));
+            settings.extend(index.settings.file.iter().chain(&index.settings.depends_on));
+        }
+        let holder = |path: &PathBuf| path.ancestors().find(|it| it.is_dir()).map(Path::to_owned);
+        folders.extend(settings.into_iter().filter_map(holder).map(FolderRead::Shallow));
+        folders
+    }
+
     /// Just enough of a project to answer for one file before the rest is read.
     pub(crate) fn provisional_index(&self, path: &Path) -> Index {
         let root = Root::enclosing(path);
         let settings = Settings::load(&root, self.baseline.as_deref());
-        let index = Index::new(root, settings, Vec::new(), Vec::new());
+        let index = Index::new(root, settings);
         index.refresh(root::companions(path).into_iter().map(Arc::from).collect(), &self.store);
         index
     }
@@ -170,29 +206,10 @@ fn is_moved_folder(index: &Index, path: &Path) -> bool {
         let (state, onwards) = (index.peek(), (Bound::Included(path), Bound::Unbounded));
         state.files.range::<Path, _>(onwards).next().is_some_and(|(file, _)| file.starts_with(path))
     };
-    let may_hold_files =
-        Kind::of(path).is_none() && index.covers(path) && !index.excludes(path, true);
+    let may_hold_files = Kind::of(path).is_none()
+        && index.covers(path)
+        && !index.excludes(path, true)
+        && !walk::is_in_content(&index.root.folder, path);
     index.nested.iter().chain([&index.root]).any(|root| root.folder.starts_with(path))
         || may_hold_files && (path.is_dir() || held_files())
-}
-
-/// Returns whether any of `paths` concerned the project's assets.
-fn refresh_assets(index: &Index, paths: &[Arc<Path>]) -> bool {
-    let Some(content) = index.peek().content.clone() else { return false };
-    let paths = paths.iter().map(|path| &**path).filter(|path| index.covers(path));
-    let paths = paths.filter(|path| walk::may_hold_assets(&index.root.folder, path));
-    let (files, others): (Vec<_>, Vec<_>) = paths.partition(|it| Kind::of(it) == Some(Kind::Asset));
-    let is_folder = |path: &&Path| {
-        let known = content.assets().map(|asset| &asset.path);
-        let mut known = known.chain(content.skipped().map(|(path, _)| path));
-        path.is_dir() || !path.exists() && known.any(|it| it.starts_with(path))
-    };
-    if others.iter().any(is_folder) {
-        index.load_assets(&|_| {});
-    } else if !files.is_empty() {
-        index.refresh_assets(&files);
-    } else {
-        return false;
-    }
-    true
 }

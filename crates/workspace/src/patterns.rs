@@ -38,6 +38,11 @@ impl Patterns {
         Ok(Self(Some(builder.build().map_err(|cause| fault(first, cause))?)))
     }
 
+    /// Whether there is a pattern that does not start with `!`.
+    pub fn may_cover(&self) -> bool {
+        self.0.as_ref().is_some_and(|patterns| patterns.num_ignores() > 0)
+    }
+
     /// `Some(true)` if a pattern names this very path, and `Some(false)` if a `!` pattern does.
     fn verdict(&self, path: &Path, is_folder: bool) -> Option<bool> {
         let found = self.0.as_ref()?.matched(path, is_folder);

@@ -100,6 +100,12 @@ impl Root {
     }
 }
 
+/// A `.uproject` or `.uplugin` directly in this folder. Loading it leaves out the projects below.
+pub fn descriptor_in(folder: &Path) -> Option<PathBuf> {
+    let mut files = files_in(folder).into_iter();
+    files.find(|file| matches!(Kind::of(file), Some(Kind::Project | Kind::Plugin)))
+}
+
 /// The files directly in a folder, in order, or none if it cannot be read.
 pub(crate) fn files_in(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();

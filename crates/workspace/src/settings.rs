@@ -25,6 +25,7 @@ pub(crate) struct Settings {
     pub exclusions: Exclusions,
     pub conventions: Conventions,
     pub baseline: Option<Baseline>,
+    pub file: Option<PathBuf>,
     /// The baseline and house-rule folder in use, which may not exist yet.
     pub depends_on: Vec<PathBuf>,
     pub errors: Vec<Error>,
@@ -34,11 +35,12 @@ impl Settings {
     /// `baseline` takes the place of the one in `uelint.toml`.
     pub fn load(root: &Root, baseline: Option<&Path>) -> Self {
         let mut errors = Vec::new();
-        let file = root.settings_file().and_then(|file| noted(Origin::read(&file), &mut errors));
-        let origin = file.unwrap_or_else(|| Origin::new(&root.folder, ""));
+        let file = root.settings_file();
+        let origin = file.as_ref().and_then(|file| noted(Origin::read(file), &mut errors));
+        let origin = origin.unwrap_or_else(|| Origin::new(&root.folder, ""));
         let config = noted(Config::parse(&origin), &mut errors).unwrap_or_default();
         let rules = uelint_rules::catalogue().chain(suppress::RULES).collect();
-        Resolver { origin, rules, depends_on: Vec::new(), errors }.resolve(&config, baseline)
+        Resolver { file, origin, rules, depends_on: Vec::new(), errors }.resolve(&config, baseline)
     }
 }
 
@@ -47,6 +49,7 @@ fn noted<T>(result: Result<T, Error>, errors: &mut Vec<Error>) -> Option<T> {
 }
 
 struct Resolver {
+    file: Option<PathBuf>,
     origin: Origin,
     rules: Vec<&'static Rule>,
     depends_on: Vec<PathBuf>,
@@ -68,6 +71,7 @@ impl Resolver {
             conventions: self.conventions(&config.conventions),
             baseline: self.baseline(config, baseline),
             rules: self.rules,
+            file: self.file,
             depends_on: self.depends_on,
             errors: self.errors,
         }

@@ -79,8 +79,8 @@ impl Store {
     }
 
     /// The file as the user sees it now, or `None` if it is neither open nor on disk.
-    pub fn parse(&self, path: &Arc<Path>, house: &HouseRules, cache: &Cache) -> Option<Parse> {
-        self.parse_open(path, house).or_else(|| self.parse_saved(path, house, cache))
+    pub fn parse(&self, path: &Arc<Path>, house: &HouseRules) -> Option<Parse> {
+        self.parse_open(path, house).or_else(|| self.parse_saved(path, house, &Cache::default()))
     }
 
     fn parse_open(&self, path: &Arc<Path>, house: &HouseRules) -> Option<Parse> {
@@ -101,7 +101,13 @@ impl Store {
         Some(parse)
     }
 
-    fn parse_saved(&self, path: &Arc<Path>, house: &HouseRules, cache: &Cache) -> Option<Parse> {
+    /// The file as it is on disk, whatever the editor holds.
+    pub fn parse_saved(
+        &self,
+        path: &Arc<Path>,
+        house: &HouseRules,
+        cache: &Cache,
+    ) -> Option<Parse> {
         if let Some(parse) = self.saved.get(path).filter(|parse| parse.suits(house)) {
             return Some(parse.clone());
         }

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use crate::kind::Kind;
 use crate::paths::lower_name;
 use crate::patterns::{Exclusions, is_by_product};
-use crate::root::{Extent, Root};
+use crate::root::{Extent, Root, descriptor_in};
 use crate::{Skipped, threads};
 
 #[derive(Default)]
@@ -20,6 +20,8 @@ pub(crate) struct Layout {
     pub files: Vec<Arc<Path>>,
     /// Projects of their own below this one.
     pub nested: Vec<Root>,
+    /// The links to folders that were followed.
+    pub links: Vec<PathBuf>,
     pub skipped: Vec<Skipped>,
 }
 
@@ -38,12 +40,21 @@ pub(crate) fn sources(root: &Root, exclusions: &Exclusions) -> Layout {
     })
 }
 
-/// A project's assets. Exclusions do not apply: one unread asset could be the cue notify that we
-/// would then call missing.
-pub(crate) fn assets(root: &Root) -> Layout {
-    walk(root, &|entry| match entry.is_folder {
-        true => may_hold_assets(&root.folder, entry.path),
-        false => Kind::of(entry.path) == Some(Kind::Asset),
+/// Whether this is in or is a `Content` folder that [`sources`] passes by.
+pub(crate) fn is_in_content(root: &Path, path: &Path) -> bool {
+    let folders = path.ancestors().take_while(|above| *above != root);
+    let named = folders.filter(|folder| lower_name(folder) == "content");
+    named.filter_map(Path::parent).any(|holder| descriptor_in(holder).is_some())
+}
+
+/// A project's assets in these `folders`. Exclusions do not apply: one unread asset could be the
+/// cue notify that we would then call missing.
+pub(crate) fn assets(root: &Root, folders: &[&Path]) -> Layout {
+    let is_inside = |path: &Path| folders.iter().any(|folder| path.starts_with(folder));
+    let leads_in = |path: &Path| folders.iter().any(|folder| folder.starts_with(path));
+    walk(root, &|Entry { path, is_folder, .. }| match is_folder {
+        true => may_hold_assets(&root.folder, path) && (is_inside(path) || leads_in(path)),
+        false => Kind::of(path) == Some(Kind::Asset) && is_inside(path),
     })
 }
 
@@ -82,12 +93,18 @@ fn walk(root: &Root, wanted: Wanted<'_>) -> Layout {
         level = Vec::new();
         for (listing, folder) in listings {
             let mut listing = listing.unwrap_or_else(|error| {
-                layout.skip(&folder, error);
+                // One that was deleted since it was listed has nothing left to read.
+                if error.kind() != io::ErrorKind::NotFound {
+                    layout.skip(&folder, error);
+                }
                 Listing::default()
             });
             for link in listing.links {
                 match follow(root, &link, &mut visited) {
-                    Ok(true) if link.is_dir() => listing.folders.push(link),
+                    Ok(true) if link.is_dir() => {
+                        layout.links.push(link.clone());
+                        listing.folders.push(link);
+                    }
                     Ok(true) => listing.files.push(link),
                     Ok(false) => {}
                     Err(error) => layout.skip(&link, error),

@@ -92,6 +92,11 @@ impl Workspace {
         here.find_map(|index| index.root.name().map(str::to_owned))
     }
 
+    /// Whether the project around `path` has an `exclude` setting that may leave files out.
+    pub fn has_exclusions(&self, path: &Path) -> bool {
+        self.with_settings(path, |settings| settings.exclusions.patterns.may_cover())
+    }
+
     /// Why all or part of a file is left out of the analysis, if it is.
     pub fn skipped(&self, path: &Path) -> Option<String> {
         let path = normalize(path);

@@ -91,6 +91,70 @@ fn the_server_watches_the_part_of_a_project_outside_the_editors_folder() {
 }
 
 #[test]
+fn the_server_watches_settings_above_the_project() {
+    let sandbox = Sandbox::new(&[("uelint.toml", "baseline = 'Lint/accepted.json'")]);
+    add_project(&sandbox, "Game");
+    sandbox.write("Lint/Notes.txt", "");
+    let mut editor = Editor::ready_with(&sandbox, |params| {
+        editor_watches(params);
+        params["rootUri"] = text::uri(&sandbox.path("Game")).into();
+    });
+    let source = format!("Game/{SOURCE}");
+    editor.sees(&source, "NA-02", 1);
+    sandbox.run(&["check", "--write-baseline", "Lint/accepted.json"]).exits(0);
+    editor.sees(&source, "NA-02", 0);
+    sandbox.write("uelint.toml", "");
+    editor.sees(&source, "NA-02", 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_server_watches_a_linked_plugin() {
+    const DOOR: &str = "Game/Plugins/Door.cpp";
+    let sandbox = Sandbox::new(&[("Shared/Door.cpp", &lone_validator("ADoor"))]);
+    add_project(&sandbox, "Game");
+    std::os::unix::fs::symlink("../Shared", sandbox.path("Game/Plugins")).unwrap();
+    let mut editor = Editor::ready_with(&sandbox, |params| {
+        editor_watches(params);
+        params["rootUri"] = text::uri(&sandbox.path("Game")).into();
+    });
+    editor.sees(DOOR, "NA-02", 1);
+    fs::remove_file(sandbox.path("Shared/Door.cpp")).unwrap();
+    editor.sees(DOOR, "NA-02", 0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_server_watches_a_folder_that_takes_the_projects_place() {
+    let sandbox = Sandbox::new(&[]);
+    ["Game", "Clone"].iter().for_each(|folder| add_project(&sandbox, folder));
+    let mut editor = Editor::ready_with(&sandbox, |params| {
+        params["rootUri"] = text::uri(&sandbox.path("Game")).into();
+    });
+    let source = format!("Game/{SOURCE}");
+    editor.sees(&source, "NA-02", 1);
+    fs::rename(sandbox.path("Game"), sandbox.path("Old")).unwrap();
+    editor.sees(&source, "NA-02", 0);
+    fs::rename(sandbox.path("Clone"), sandbox.path("Game")).unwrap();
+    editor.sees(&source, "NA-02", 1);
+    sandbox.write(&source, SOURCE_TEXT.replace(EMPTY, CHECKED));
+    editor.sees(&source, "NA-02", 0);
+}
+
+#[test]
+fn a_new_file_outside_the_editors_folders_gets_its_project_when_it_is_saved() {
+    const DOOR: &str = "Source/Game/Door.cpp";
+    let sandbox = game();
+    let mut editor = Editor::start(&sandbox, |params| params["rootUri"] = Value::Null);
+    editor.open_with(DOOR, &lone_validator("ADoor"));
+    editor.sees(DOOR, "NA-02", 1);
+    sandbox.write(DOOR, lone_validator("ADoor"));
+    let saved = json!({ "textDocument": { "uri": editor.uri(DOOR) } });
+    editor.wire.notify("textDocument/didSave", saved);
+    editor.status(|status| status["files"] == 3);
+}
+
+#[test]
 fn an_open_file_keeps_the_editors_text_until_it_is_closed() {
     let sandbox = game();
     let mut editor = Editor::ready(&sandbox);

@@ -135,8 +135,14 @@ impl Session {
     }
 
     pub(crate) fn files_changed(&mut self, uris: impl IntoIterator<Item = Url>) {
-        let paths = uris.into_iter().filter_map(|uri| uri::to_path(&uri));
-        self.indexer.send(Task::Reread(paths.collect()));
+        let paths = Vec::from_iter(uris.into_iter().filter_map(|uri| uri::to_path(&uri)));
+        for path in &paths {
+            // A new file has no project until it is first saved.
+            if self.documents.is_open(path) && self.belongs_elsewhere(path) {
+                self.load(path.clone());
+            }
+        }
+        self.indexer.send(Task::Reread(paths));
     }
 
     pub(crate) fn change_folders(&mut self, event: WorkspaceFoldersChangeEvent) {

@@ -96,3 +96,71 @@ fn saved_and_moved_assets_are_followed() {
     game.rename("Content/Arms", "Saved");
     assert_eq!((may_name("Fire"), may_name("Reload")), (true, false));
 }
+
+#[test]
+fn text_that_is_discarded_during_indexing_is_not_kept() {
+    let game = Game::new(&[("Source/A.cpp", CALL)]);
+    game.workspace.open(&game.path("Source/A.cpp"), "");
+    let close_at_the_end = |progress: crate::Progress| {
+        if progress.done == progress.total {
+            game.workspace.close(&game.path("Source/A.cpp"));
+        }
+    };
+    game.workspace.load(&game.path(""), &close_at_the_end).unwrap();
+    assert_eq!(game.all(), ["GAME-01 Source/A.cpp:1"]);
+}
+
+#[test]
+fn a_folder_of_content_is_followed_with_no_new_walk_of_the_rest() {
+    let game = Game::new(&[]);
+    game.write("Content/Hall.umap", Writer::new().bytes());
+    game.load(&game.workspace);
+    game.write("Source/Untold.cpp", CALL);
+    game.write("Content/Untold.uasset", Writer::new().bytes());
+    let assets = || {
+        let mut paths = game.workspace.assets();
+        paths.sort();
+        Vec::from_iter(paths.iter().map(|path| relative(path, &game.path("Content"))))
+    };
+
+    game.write("Content/Actors/A/Door.uasset", Writer::new().bytes());
+    game.write("Content/Actors/Stray.cpp", CALL);
+    game.tell(&["Content/Actors", "Content/Actors/Stray.cpp"]);
+    assert_eq!(assets(), ["Actors/A/Door.uasset", "Hall.umap"]);
+    game.rename("Content/Actors/A", "Content/B");
+    assert_eq!(assets(), ["B/Door.uasset", "Hall.umap"]);
+    assert_eq!(game.all(), NONE);
+}
+
+#[test]
+fn whether_the_content_is_whole_is_judged_after_each_change() {
+    let game = Game::new(&[]);
+    game.write("Content/Hall.umap", Writer::new().bytes());
+    game.write("Plugins/Doors/Content/Door.uasset", Writer::new().bytes());
+    game.load(&game.workspace);
+    let is_whole = || game.workspace.asset_notes().is_empty();
+    for (map, exists) in [("Cellar", false), ("Hall", true)] {
+        let maps = format!("GameDefaultMap=/Game/{map}.{map}\nServerDefaultMap=/Game/Roof.Roof");
+        let section = "[/Script/EngineSettings.GameMapsSettings]";
+        game.save("Config/DefaultEngine.ini", format!("{section}\n{maps}"));
+        assert_eq!(is_whole(), exists);
+    }
+    fs::remove_file(game.path("Content/Hall.umap")).unwrap();
+    game.tell(&["Content/Hall.umap"]);
+    assert!(!is_whole());
+}
+
+#[test]
+fn a_change_of_a_folder_above_the_project_has_its_assets_read_again() {
+    let game = Game::loaded(&[]);
+    game.write("Content/Hall.umap", Writer::new().bytes());
+    game.tell(&[".."]);
+    assert_eq!(game.workspace.assets().len(), 1);
+}
+
+#[test]
+fn the_folder_of_a_project_is_known_before_it_is_loaded() {
+    let game = Game::new(&[]);
+    let folders = game.workspace.folders_read(Some(&game.path("Source")));
+    assert!(folders.contains(&crate::FolderRead::Deep(game.path(""))), "{folders:?}");
+}

@@ -81,6 +81,24 @@ fn the_only_project_below_a_folder_is_found() {
 }
 
 #[test]
+fn a_game_that_holds_another_project_is_reported_alone() {
+    let game = gun();
+    let alone = report(&game);
+    game.write("Plugins/Maps/Example/Example.uproject", "{}");
+    game.write("Plugins/Maps/Example/Gun.h", HEADER);
+    assert_eq!(report(&game), alone);
+}
+
+#[test]
+fn a_report_says_when_files_are_excluded() {
+    let game = gun();
+    for (pattern, is_noted) in [("Legacy", true), ("!ThirdParty", false)] {
+        game.write("uelint.toml", &format!("exclude = ['{pattern}']"));
+        assert_eq!(report(&game)["notes"].to_string().contains("`exclude`"), is_noted);
+    }
+}
+
+#[test]
 fn a_report_that_cannot_be_made_names_the_cause() {
     let tree = Sandbox::new(&[("One/One.uproject", "{}"), ("Two/Two.uproject", "{}")]);
     tree.run(&["report"]).exits(2).says("Name one of these: One, Two");
