@@ -60,6 +60,10 @@ impl<'a> ReplicatedWrite<'a> {
     pub fn is_on_new_object(self) -> bool {
         self.mention.object().is_some_and(Node::is_new_object)
     }
+
+    pub(crate) fn is_on_defaults(self) -> bool {
+        self.mention.object().is_some_and(is_defaults)
+    }
 }
 
 /// A class's default object is never sent.
@@ -87,7 +91,8 @@ impl<'a> Function<'a> {
                 && !handed_out.is_some_and(Node::is_guarded)
                 && node.ships() != Some(false)
                 && !found.is_client_owned()
-                && !found.mention.object().is_some_and(|it| it.is_made_here() || is_defaults(it))
+                && !found.mention.object().is_some_and(Node::is_made_here)
+                && !found.is_on_defaults()
         })
     }
 

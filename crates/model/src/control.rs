@@ -240,6 +240,13 @@ impl<'a> Node<'a> {
             .any(|node| node.role() == Role::Condition || node.asserted().is_some())
     }
 
+    /// Whether this suspends or ends a coroutine, in which a plain `return` does not compile.
+    pub fn is_coroutine_step(self) -> bool {
+        let keywords = ["co_await", "co_yield", "co_return"];
+        matches!(self.kind(), Kind::Other | Kind::Return)
+            && keywords.iter().any(|keyword| self.text().starts_with(keyword))
+    }
+
     /// The statement that ends this code's way when no early exit is taken, even from an `else`.
     pub fn last_statement(self) -> Option<Node<'a>> {
         let last = self.statements().last()?;

@@ -116,6 +116,9 @@ impl Held<'_> {
             }
             (Kind::Call, name) => match (node.callee(), node.object()) {
                 (Some(getter), _) => of(getter.only_result()?),
+                (None, _) if matches!(name, "IsTimerActive" | "TimerExists") => {
+                    of(node.argument(0)?).filter(|&handle| handle == 0.0)
+                }
                 (None, None) => of(node.argument(0).filter(|_| name == "IsValid")?),
                 (None, Some(object)) => {
                     let is_question = matches!(name, "IsEmpty" | "IsNone");

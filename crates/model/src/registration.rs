@@ -115,12 +115,6 @@ impl<'a> Lifetime<'a> {
 
     fn follow(&mut self, function: Function<'a>, depth: u32) {
         self.escapes |= !function.is_sound();
-        let is_list = |node: Node<'_>| {
-            node.local().is_some_and(|local| {
-                let element = local.declared_type().element();
-                element.is_some_and(|element| element.name() == "FLifetimeProperty")
-            })
-        };
         let is_step = |node: &Node<'_>| {
             node.kind() == Kind::Call
                 || node.kind() == Kind::Name
@@ -146,6 +140,18 @@ impl<'a> Lifetime<'a> {
         self.escapes || self.steps.iter().any(|&step| may_handle(step, property.name()))
     }
 
+    /// Whether a base's list takes in a property of its `heir`: by reflection, or through a hook that the heir overrides.
+    fn may_handle_for(&self, heir: Class<'a>, property: Property<'_>) -> bool {
+        self.steps.iter().any(|&step| {
+            let is_hook =
+                step.is_on_self() && step.qualifier().is_empty() && step.children().any(is_list);
+            let hook = heir.function(step.name()).filter(|_| is_hook);
+            hook.is_some_and(|it| Lifetime::of(it).may_handle(property))
+                || step.is_call_to(&["RegisterReplicatedLifetimeProperty"])
+                    && step.enclosing_loop().is_some()
+        })
+    }
+
     /// Whether a base class's `GetLifetimeReplicatedProps` is called, by any name or through a macro.
     pub fn calls_base(&self) -> bool {
         self.steps.iter().any(|step| {
@@ -158,6 +164,11 @@ impl<'a> Lifetime<'a> {
     pub fn disables_a_class(&self) -> bool {
         self.steps.iter().any(|step| step.name().starts_with(DISABLE_ALL))
     }
+}
+
+fn is_list(node: Node<'_>) -> bool {
+    let element = node.local().and_then(|local| local.declared_type().element());
+    element.is_some_and(|element| element.name() == "FLifetimeProperty")
 }
 
 /// Engine functions that take the list but register none of the calling class's C++ properties.
@@ -219,12 +230,20 @@ impl<'a> Class<'a> {
             None if self.is_sound() && self.is_implemented_here() => {}
             None => missing.clear(),
         }
+        for inherited in self.lifetimes_of_bases() {
+            missing.retain(|&property| !inherited.may_handle_for(self, property));
+        }
         let is_left_to_a_child = |property: Property<'_>| {
             let mut registrations = self.descendants().into_iter().flat_map(Class::registrations);
             registrations.any(|found| found.adds() && found.property_name() == property.name())
         };
         missing.retain(|&p| p.declaration().ships() != Some(false) && !is_left_to_a_child(p));
         missing
+    }
+
+    fn lifetimes_of_bases(self) -> impl Iterator<Item = Lifetime<'a>> {
+        let bases = self.lineage().filter(move |&base| base != self);
+        bases.filter_map(Class::lifetime_function).map(Lifetime::of)
     }
 
     /// Whether this class, or one between it and the property's, stops an inherited property from being sent.

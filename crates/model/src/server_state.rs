@@ -1,7 +1,7 @@
 //! Code that waits for a plain member which only the server sets, so that no client gets to it.
 
 use crate::held::Held;
-use crate::{Condition, Evidence, Function, Kind, Node, Property, Role, Write};
+use crate::{Condition, Evidence, Function, Kind, Node, Property, Role, Write, words};
 
 impl Node<'_> {
     /// Whether this runs only once a plain member is set, and no client is known to set it.
@@ -61,10 +61,27 @@ fn is_set_by_server(member: Property<'_>) -> bool {
     };
     // A struct's field comes with whatever holds the struct.
     let is_of_object = member.class().is_some_and(|it| it.is_a("UObject"));
+    if member.ty().name() == "FTimerHandle" {
+        return is_plain(member) && is_of_object && is_started_by_server(member);
+    }
     is_plain(member) && is_of_object && {
         let mut writes = member.writes().into_iter().filter(|&it| wakes(it, member)).peekable();
         writes.peek().is_some() && writes.all(is_servers) && !member.uses().any(is_lent)
     }
+}
+
+fn is_started_by_server(handle: Property<'_>) -> bool {
+    let may_start = |mention: &Node<'_>| {
+        let only_asks_or_stops = mention.parent().is_some_and(|call| {
+            let verb = words(call.name()).next().unwrap_or_default();
+            call.kind() == Kind::Call
+                && call.callee().is_none()
+                && ["Is", "Get", "Timer", "Clear", "Invalidate", "Pause"].contains(&verb)
+        });
+        !only_asks_or_stops
+    };
+    let mut starts = handle.uses().filter(may_start).peekable();
+    starts.peek().is_some() && starts.all(|start| start.runs_on().is_server_only())
 }
 
 /// Whether `write` can move `member` from the value that it starts with.

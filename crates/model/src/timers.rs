@@ -9,6 +9,14 @@ impl<'a> Node<'a> {
         arguments.filter(|it| it.name() == "&").find_map(|it| it.value()?.callee())
     }
 
+    /// `Rate` of `SetTimer(.., Rate, true)`.
+    pub fn looping_period(self) -> Option<Node<'a>> {
+        let mut pairs = self
+            .is_call_to(&["SetTimer"])
+            .then(|| self.arguments().zip(self.arguments().skip(1)))?;
+        pairs.find(|(_, looping)| looping.origin().as_bool() == Some(true)).map(|(rate, _)| rate)
+    }
+
     /// The code that the statements after this one put off: their lambdas, and their timers' callbacks.
     pub fn deferred_after(self) -> Vec<Node<'a>> {
         let later: Vec<_> = self.following().into_iter().flat_map(Node::descendants).collect();

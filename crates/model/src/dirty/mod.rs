@@ -247,7 +247,7 @@ fn extends_editor(site: Node<'_>) -> bool {
 impl Function<'_> {
     /// Whether this runs only while its object is being built, loaded or torn down.
     pub fn is_outside_replication(self) -> bool {
-        const OTHERS: [&str; 2] = ["InitGame", "InitGameState"];
+        const OTHERS: [&str; 3] = ["InitGame", "InitGameState", "PreSave"];
         self.is_set_up()
             || self.is_teardown()
             || OTHERS.contains(&self.name())

@@ -164,6 +164,7 @@ impl<'a> Function<'a> {
                 && !write.is_withheld_by_subclass()
                 && needs_mark(site)
                 && !write.is_on_new_object()
+                && !write.is_on_defaults()
                 && !is_sent_whole(write)
                 && !is_no_longer_sent(write)
                 && !pushed.is_destroyed_before(site)

@@ -24,7 +24,7 @@ impl Lowering<'_> {
             "for_range_loop" => Kind::RangeFor,
             "switch_statement" => Kind::Switch,
             "case_statement" => Kind::Case,
-            "return_statement" => Kind::Return,
+            "return_statement" | "co_return_statement" => Kind::Return,
             "break_statement" => Kind::Break,
             "continue_statement" => Kind::Continue,
             "goto_statement" => Kind::Goto,

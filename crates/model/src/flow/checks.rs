@@ -21,7 +21,8 @@ pub(super) fn clamp<'a>(expression: Node<'a>, value: Node<'a>) -> Option<Check<'
         Kind::Binary if name == "&" => expression.children().any(Node::is_literal),
         Kind::Binary => name == "%" && value.role() == Role::Left,
         Kind::Call => {
-            matches!(name, "Min" | "Max" | "FilterByPredicate")
+            matches!(name, "Min" | "Max" | "Sign" | "FilterByPredicate")
+                || name == "SmoothStep" && expression.argument(2) == Some(value)
                 || has_word(name, &["Clamp", "Clamped", "Wrap"])
                 || matches!(name, "Fmod" | "Frac" | "NormalizeAxis")
                     && expression.argument(0) == Some(value)
@@ -61,12 +62,23 @@ pub(super) fn before<'a>(mention: Node<'a>, holders: &[Node<'a>]) -> Vec<Check<'
             let subject = node.child(Role::Condition).filter(|&it| involves(it, holders));
             Vec::from_iter(subject.map(|node| Check { node, is_partial: false }))
         }
+        Kind::Assign if node.always_precedes(mention) && masks(node, holders) => {
+            vec![Check { node, is_partial: false }]
+        }
         Kind::Call if node.precedes(mention) && sanitises(node, holders) => {
             vec![Check { node, is_partial: false }]
         }
         _ => Vec::new(),
     });
     dominating.chain(corrections).collect()
+}
+
+/// `Slot &= 3` or `Slot %= Count`.
+fn masks<'a>(assignment: Node<'a>, holders: &[Node<'a>]) -> bool {
+    assignment.operands().is_some_and(|(place, mask)| {
+        (assignment.name() == "%=" || assignment.name() == "&=" && mask.is_literal())
+            && place.local().is_some_and(|it| holders.contains(&it))
+    })
 }
 
 /// `if (Count > Most) Count = Most;`, or a branch that may return from deeper inside.

@@ -83,15 +83,24 @@ fn drains_a_queue(site: Node<'_>) -> bool {
     let Some(around) = site.enclosing_loop() else { return false };
     let head = around.child(Role::Range).or_else(|| around.child(Role::Condition));
     let mut lists = head.into_iter().flat_map(Node::influences).filter_map(Node::property);
+    let copy = head.and_then(Node::local);
     // One that is emptied first is filled afresh each time.
+    let follows_read = |call: Node<'_>| {
+        around.precedes(call) || copy.is_some_and(|it| !it.is_reference() && it.precedes(call))
+    };
+    let is_swapped_in = |mention: Node<'_>| {
+        let swap = mention.parent().filter(|it| it.is_call_to(&["Swap", "Exchange"]));
+        swap.is_some_and(|it| it.arguments().any(|other| other.property().is_some()))
+    };
     let empties = |mention: Node<'_>| {
         mention.root() == site.root()
             && mention.parent().is_some_and(|call| {
                 call.is_call_to(&["MoveTemp"])
-                    || call.is_call_to(&["Reset", "Empty"]) && around.precedes(call)
+                    || call.is_call_to(&["Reset", "Empty"]) && follows_read(call)
             })
     };
     lists.any(|list| list.ty().element().is_some() && list.uses().any(empties))
+        || copy.is_some_and(|it| it.uses().any(is_swapped_in))
 }
 
 /// `Elapsed >= Interval` or `Now > Last + Interval`, with an interval of about a frame.

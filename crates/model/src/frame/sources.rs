@@ -109,7 +109,10 @@ fn repeats_freely(around: Node<'_>, site: Node<'_>) -> bool {
         let bound = known.test.operands().filter(|_| around.contains(known.test));
         bound.is_some_and(|(_, limit)| limit.constant_number().is_some_and(|it| it > 0.0))
     };
-    is_endless && !site.following().iter().any(leaves) && !site.conditions().iter().any(has_limit)
+    is_endless
+        && !around.descendants().any(Node::is_coroutine_step)
+        && !site.following().iter().any(leaves)
+        && !site.conditions().iter().any(has_limit)
 }
 
 fn lambda_driver(lambda: Node<'_>) -> Option<Driver> {
@@ -137,10 +140,7 @@ fn binding_driver(caller: Caller<'_>, callback: Function<'_>) -> Option<Driver> 
 
 /// `SetTimer(.., Rate, true)` with a short rate.
 fn is_fast_timer(call: Node<'_>) -> bool {
-    let loops_fast = |(rate, looping): (Node<'_>, Node<'_>)| {
-        looping.origin().as_bool() == Some(true) && is_fast(rate)
-    };
-    call.is_call_to(&["SetTimer"]) && call.arguments().zip(call.arguments().skip(1)).any(loops_fast)
+    call.looping_period().is_some_and(is_fast)
 }
 
 /// An action's triggers are in its asset, so `Triggered` alone shows nothing: a button may fire once.

@@ -114,6 +114,9 @@ fn plain_truth(test: Node<'_>, depth: u32) -> Option<Truth> {
         (Kind::Variable, _) => variable_truth(test, depth),
         // An attribute's change names its effect only where that was executed, and not where it was replicated.
         (Kind::Member, "GEModData") => Some(Truth::exactly(Machines::AUTHORITY, Machines::ALL)),
+        (Kind::Member, "ServerConnection") if test.property().is_none() => {
+            Some(Truth::AUTHORITY.negated())
+        }
         (Kind::Name | Kind::Member, name) => match test.local() {
             Some(local) => variable_truth(local, depth),
             None => {

@@ -188,7 +188,8 @@ fn early_return(function: Function<'_>, test: &Test) -> Option<Edit> {
             || call.is_call_to(&["EndAbility", "K2_EndAbility"])
             || call.rpc() == Some(Rpc::Server) && !call.is_guarded()
     };
-    if is_getter(function) || function.calls().filter(is_skipped).any(is_needed) {
+    let is_coroutine = function.nodes().any(|it| it.is_coroutine_step() && it.lambda().is_none());
+    if is_getter(function) || is_coroutine || function.calls().filter(is_skipped).any(is_needed) {
         return None;
     }
     let (outputs, value) = (failed_outputs(function)?, refusal(function)?);

@@ -49,7 +49,7 @@ fn finding<'a>(meta: Property<'a>, execution: &[Function<'a>]) -> Option<Finding
     let (name, target) = (meta.name(), conversion.attribute.name());
     let outside_read =
         uses.iter().find(|found| found.is_read() && is_outside_execution(found.node, meta));
-    if values.is_empty() && is_overwritten(meta) {
+    if values.is_empty() && (is_overwritten(meta) || sets_any_attribute(execution)) {
         return None;
     }
     let (location, fault) = if values.is_empty() {
@@ -82,6 +82,13 @@ fn converts<'a>(meta: Property<'a>, write: AttributeUse<'a>) -> bool {
     let Some(value) = write.written_value().filter(|_| write.attribute != meta) else {
         return false;
     };
+    // `Min(GetHealth(), Most - GetReserved())` is a ceiling, and does nothing the second time.
+    let is_target = |it: Node<'a>| {
+        it.origin().as_attribute_use().is_some_and(|read| read.attribute == write.attribute)
+    };
+    if value.origin().is_call_to(&["Min", "Max"]) && value.origin().arguments().any(is_target) {
+        return false;
+    }
     let mut terms = Vec::new();
     collect_terms(value, false, DEPTH, &mut terms);
     terms.contains(&Term { attribute: meta, is_summed: true })
@@ -153,6 +160,14 @@ fn is_state<'a>(attribute: Property<'a>, values: &[Node<'a>], execution: &[Funct
             value.conditions().iter().any(|known| known.holds && is_overflow_test(known.test))
         })
         || execution.iter().flat_map(|function| function.calls()).any(is_bound)
+}
+
+/// Whether the code sets an attribute that it does not name there, which could be any.
+fn sets_any_attribute(execution: &[Function<'_>]) -> bool {
+    const SETTERS: [&str; 4] =
+        ["SetNumericAttributeBase", "SetNumericValueChecked", "SetBaseValue", "SetCurrentValue"];
+    let mut calls = execution.iter().flat_map(|function| function.calls());
+    calls.any(|call| call.is_call_to(&SETTERS) && call.as_attribute_use().is_none())
 }
 
 /// An execution that overrides the attribute leaves nothing of the last amount in it.

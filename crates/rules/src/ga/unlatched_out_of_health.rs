@@ -5,7 +5,7 @@ use uelint_model::{
     names_health,
 };
 
-use self::listeners::listeners_latch;
+use self::listeners::{listeners_latch, reads_back_a_change};
 use crate::{Context, Finding, Level, Rule};
 
 pub(super) static RULE: Rule = Rule {
@@ -140,7 +140,12 @@ fn is_latched(site: Node<'_>, depth: u32) -> bool {
     let vetoes = || {
         let gate =
             function.class().and_then(|class| class.find_function("PreGameplayEffectExecute"));
-        let mut tests = gate.into_iter().flat_map(Function::nodes).filter(|node| node.is_tested());
+        let is_verdict =
+            |node: Node<'_>| node.statement().is_some_and(|it| it.kind() == Kind::Return);
+        let mut tests = gate
+            .into_iter()
+            .flat_map(Function::nodes)
+            .filter(|&it| it.is_tested() || is_verdict(it));
         tests.any(|node| names_death(node.name()) || node.as_health_test().is_some())
     };
     let tests = site.conditions().into_iter().filter(|it| !it.test.is_call_to(&["IsBound"]));
@@ -156,6 +161,7 @@ fn remembers(known: Condition<'_>) -> bool {
         });
         is_flag
             || names_death(name)
+            || reads_back_a_change(node)
             || name.starts_with("Has") && has_word(name, &["Tag", "Tags"])
             || has_word(
                 name,
@@ -205,8 +211,16 @@ fn stops_further_changes(signal: Node<'_>) -> bool {
         value.is_some_and(|it| has_word(it.name(), &["Max", "Default", "Starting", "Initial"]))
     };
     let mut steps = branch.into_iter().flat_map(Node::statements).filter_map(Node::value);
+    let calls = || branch.into_iter().flat_map(Node::calls);
+    let unbinds = |call: Node<'_>| {
+        call.name().starts_with("Remove")
+            && call.object().is_some_and(|it| {
+                it.origin().is_call_to(&["GetGameplayAttributeValueChangeDelegate"])
+            })
+    };
     steps.any(refills)
-        || branch.into_iter().flat_map(Node::calls).any(|call| {
+        || calls().filter_map(Node::own_helper).flat_map(Function::calls).any(unbinds)
+        || calls().any(|call| {
             call.is_call_to(&[
                 "Destroy",
                 "SetCanBeDamaged",

@@ -64,6 +64,9 @@ const PRESENTATION: &[&str] = &[
     "Bar",
     "Direction",
     "Preferred",
+    "Requested",
+    "Voted",
+    "Ack",
     "Spectated",
 ];
 

@@ -86,7 +86,11 @@ fn may_change(flag: Node<'_>) -> bool {
         call.is_some_and(|call| !call.is_logging())
             && parameter().is_none_or(|parameter| parameter.is_reference() && !parameter.is_const())
     };
-    !flag.is_const() && (flag.is_reassigned() || flag.uses().any(is_passed_by_reference))
+    // An archive that is loading writes what it is given.
+    let is_streamed = |it: Node<'_>| it.parent().is_some_and(|op| matches!(op.name(), "<<" | ">>"));
+    !flag.is_const()
+        && (flag.is_reassigned()
+            || flag.uses().any(|it| is_passed_by_reference(it) || is_streamed(it)))
 }
 
 /// As an operand of the test itself, not as an argument of a call in it.

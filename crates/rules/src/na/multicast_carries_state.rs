@@ -85,6 +85,7 @@ fn finding(multicast: Function<'_>) -> Option<Finding> {
     let first = shown.first().filter(|first| {
         !is_about_to_end(multicast)
             && multicast.sent_every_frame().is_none()
+            && !is_resent(multicast, DEPTH)
             && !undoes_another(multicast, class, first)
     })?;
     let message = format!(
@@ -98,6 +99,20 @@ fn finding(multicast: Function<'_>) -> Option<Finding> {
             .warning_if(!needed.is_empty() && !may_be_fleeting(multicast))
             .related(first.site.location(), "set here"),
     )
+}
+
+/// Whether a looping timer runs `function` each time, so that a late joiner has only a moment to wait.
+fn is_resent(function: Function<'_>, depth: usize) -> bool {
+    function.callers().any(|caller| match caller.link {
+        Link::Timer => caller.binder().and_then(Node::looping_period).is_some(),
+        _ => {
+            let mut tests = caller.site.conditions().into_iter().map(|it| it.test);
+            caller.binder().is_none()
+                && tests.all(|it| it.is_net_test() || it.is_existence_test())
+                && depth > 0
+                && is_resent(caller.function, depth - 1)
+        }
+    })
 }
 
 /// Whether the multicast is named for an effect, belongs to a projectile, or notes when what it stores runs out.

@@ -132,7 +132,7 @@ fn lagged(expression: Node<'_>, depth: u32) -> Option<(Node<'_>, String)> {
         } else if node.is_call_to(&MATCH_STATE) {
             "the state of the match".to_owned()
         } else if node.kind() != Kind::Name && CLOCKS.contains(&node.name()) {
-            "the clock".to_owned()
+            (!bounds_the_future(node)).then(|| "the clock".to_owned())?
         } else {
             (node.is_call_to(&MOTION) && !has_wide_margin(node))
                 .then(|| "an actor's movement".to_owned())?
@@ -148,6 +148,18 @@ fn choices_of<'a>(value: Node<'a>, mention: Node<'a>) -> impl Iterator<Item = No
     around.filter_map(|it| it.child(Role::Condition))
 }
 
+/// `Stamp <= Now + Slack`, which a late call passes all the more easily.
+fn bounds_the_future(clock: Node<'_>) -> bool {
+    let kept = clock.parent().filter(|it| it.kind() == Kind::Variable);
+    let is_bound = |now: Node<'_>| {
+        let sum = now.parent().filter(|it| it.name() == "+");
+        let test =
+            sum.and_then(Node::parent).filter(|it| matches!(it.name(), "<" | "<=" | ">" | ">="));
+        test.is_some_and(|it| it.children().any(Node::names_parameter))
+    };
+    kept.map_or_else(|| is_bound(clock), |local| local.uses().all(is_bound))
+}
+
 /// Whether `motion` is held against a distance that nobody covers while a call is on its way.
 fn has_wide_margin(motion: Node<'_>) -> bool {
     const CENTIMETRES: f64 = 10_000.0;
@@ -159,7 +171,8 @@ fn has_wide_margin(motion: Node<'_>) -> bool {
     let distance = sides.and_then(|(left, right)| {
         let (measured, limit) = if left.contains(motion) { (left, right) } else { (right, left) };
         let is_squared = |it: Node<'_>| has_word(it.origin().name(), &["Squared", "Square"]);
-        let number = limit.constant_number()?;
+        let is_world_size = limit.descendants().any(|it| it.name().ends_with("WORLD_MAX"));
+        let number = limit.constant_number().or(is_world_size.then_some(f64::MAX))?;
         Some(if is_squared(measured) || is_squared(limit) { number.sqrt() } else { number })
     });
     distance.is_some_and(|it| it >= CENTIMETRES)

@@ -1,5 +1,7 @@
 //! What holds for all rules alike.
 
+mod coroutines;
+mod right_code;
 mod spellings;
 mod unread;
 

@@ -24,12 +24,27 @@ pub(super) fn listeners_latch<'a>(signal: Node<'a>) -> bool {
                 && node
                     .property()
                     .is_none_or(|p| !p.declaration().is_pointer() && !p.ty().is_smart_pointer())
+                || node.is_tested() && reads_back_a_change(node)
                 || node.is_call_to(&["Destroy", "SetCanBeDamaged"]) && node.is_on_self()
                 || node.name().starts_with("Remove")
                     && node.object().is_some_and(|it| it.name() == delegate.name())
         })
     };
     !listeners.is_empty() && listeners.iter().all(|it| latches(it) || only_starts_an_ability(*it))
+}
+
+/// Whether `question` asks for engine state that the same function goes on to change, which is a latch too.
+pub(super) fn reads_back_a_change(question: Node<'_>) -> bool {
+    let change = match question.name() {
+        "GetTearOff" => "TearOff",
+        "GetLifeSpan" => "SetLifeSpan",
+        "IsTimerActive" | "TimerExists" => "SetTimer",
+        "IsSimulatingPhysics" => "SetSimulatePhysics",
+        "IsHidden" => "SetActorHiddenInGame",
+        "IsActive" => "Deactivate",
+        _ => return false,
+    };
+    question.root().calls().any(|call| call.name() == change && question.precedes(call))
 }
 
 /// The body of the method that a lambda only hands the signal on to.
