@@ -27,6 +27,8 @@ pub(crate) enum Task {
     Unload(PathBuf),
     /// Files or folders that were created, changed, renamed or deleted.
     Reread(Vec<PathBuf>),
+    /// A watched folder was moved or deleted. Its watch goes with it, and another may take its name.
+    Rewatch(PathBuf),
     /// The editor will not report changes in its folders, so we watch those too.
     WatchEverything,
 }
@@ -91,10 +93,10 @@ impl Reader {
                 self.update_watches(None);
                 self.session.tell(Session::everything_changed);
             }
-            Task::Reread(paths) => {
-                self.watcher.stop_within(&paths);
-                self.update_watches(None);
-                self.reread(paths);
+            Task::Reread(paths) => self.reread(paths),
+            Task::Rewatch(folder) => {
+                self.watcher.stop(&folder);
+                self.reread(vec![folder]);
             }
             Task::WatchEverything => {
                 self.editor_watches = false;
@@ -120,18 +122,27 @@ impl Reader {
         paths.sort();
         paths.dedup();
         if !paths.is_empty() && self.workspace.disk_changed(&paths) {
-            self.update_watches(None);
             self.session.tell(Session::everything_changed);
+        }
+        // A folder that is only now watched may have changed since it was read.
+        let started = self.update_watches(None);
+        if !started.is_empty() {
+            self.reread(started);
         }
     }
 
-    /// `next` is about to be loaded.
-    fn update_watches(&mut self, next: Option<&Path>) {
+    /// Returns the folders that were not watched before. `next` is about to be loaded.
+    fn update_watches(&mut self, next: Option<&Path>) -> Vec<PathBuf> {
         let read = self.workspace.folders_read(next);
         let wanted = unwatched(read, &self.editor_folders, self.editor_watches);
-        for failure in self.watcher.watch_exactly(wanted) {
-            self.session.tell(move |session| session.warn(&failure));
+        let mut started = Vec::new();
+        for outcome in self.watcher.watch_exactly(wanted) {
+            match outcome {
+                Ok(folder) => started.push(folder),
+                Err(failure) => self.session.tell(move |session| session.warn(&failure)),
+            }
         }
+        started
     }
 }
 

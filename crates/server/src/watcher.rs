@@ -23,28 +23,27 @@ impl Watcher {
         Self { indexer, folders: BTreeMap::new() }
     }
 
-    /// Stops the watches at or below `paths`. Each stays with its folder, even when another takes the name.
-    pub(crate) fn stop_within(&mut self, paths: &[PathBuf]) {
-        self.folders.retain(|folder, _| !paths.iter().any(|path| folder.starts_with(path)));
+    pub(crate) fn stop(&mut self, folder: &Path) {
+        self.folders.remove(folder);
     }
 
-    /// Starts and stops watches to match `wanted`, and describes those that could not start.
+    /// Starts and stops watches to match `wanted`, and gives the folder of each new one, or why it could not start.
     pub(crate) fn watch_exactly(
         &mut self,
         wanted: BTreeMap<PathBuf, RecursiveMode>,
-    ) -> Vec<String> {
+    ) -> Vec<Result<PathBuf, String>> {
         self.folders.retain(|folder, (mode, _)| wanted.get(folder) == Some(mode));
-        let mut failures = Vec::new();
+        let mut outcomes = Vec::new();
         for (folder, mode) in wanted {
             if !self.folders.contains_key(&folder) && folder.exists() {
-                let watch = watch(&folder, mode, self.indexer.clone()).map_err(|error| {
-                    let folder = folder.display();
-                    failures.push(format!("changes on disk in {folder} will be missed: {error}"));
-                });
+                let watch = watch(&folder, mode, self.indexer.clone());
+                outcomes.push(watch.as_ref().map(|_| folder.clone()).map_err(|error| {
+                    format!("changes on disk in {} will be missed: {error}", folder.display())
+                }));
                 self.folders.insert(folder, (mode, watch.ok()));
             }
         }
-        failures
+        outcomes
     }
 }
 
@@ -80,16 +79,22 @@ fn watch(
 ) -> notify::Result<RecommendedWatcher> {
     let whole = folder.to_owned();
     let report = move |event: notify::Result<Event>| {
-        indexer.send(Task::Reread(match event {
-            Ok(event) if !event.need_rescan() => changed_paths(event),
-            _lost_events => vec![whole.clone()],
-        }));
+        indexer.send(match event {
+            Ok(event) if takes_away(&event, &whole) => Task::Rewatch(whole.clone()),
+            Ok(event) if !event.need_rescan() => Task::Reread(changed_paths(event)),
+            _lost_events => Task::Reread(vec![whole.clone()]),
+        });
     };
     // The default includes every read, our own among them.
     let config = Config::default().with_event_kinds(EventKindMask::CORE);
     let mut watcher = RecommendedWatcher::new(report, config)?;
     watcher.watch(folder, mode)?;
     Ok(watcher)
+}
+
+fn takes_away(event: &Event, folder: &Path) -> bool {
+    matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)))
+        && event.paths.iter().any(|path| path == folder)
 }
 
 /// Naming a folder has all of it read again, and Windows calls it modified whenever a file in it is.

@@ -11,6 +11,9 @@ use crate::progress::OnProgress;
 use crate::walk::{self, Layout};
 use crate::{Progress, Stage, assets, threads};
 
+/// Each of these costs a pass over the assets. For more, reading all again is quicker.
+const FEW_FOLDERS: usize = 16;
+
 impl Index {
     pub fn load_assets(&self, progress: OnProgress<'_>) {
         let Layout { files, skipped, .. } = walk::assets(&self.root, &[&self.root.folder]);
@@ -42,7 +45,9 @@ impl Index {
         // What was missing may have arrived.
         let was_partial =
             self.root.is_game() && !content.is_complete() && content.skipped().next().is_none();
-        if is_replaced || was_partial || folders.iter().any(|it| !walk::is_in_content(root, it)) {
+        let is_local =
+            folders.len() <= FEW_FOLDERS && folders.iter().all(|it| walk::is_in_content(root, it));
+        if is_replaced || was_partial || !is_local {
             self.load_assets(&|_| {});
             return true;
         }
