@@ -34,6 +34,8 @@ impl<'a> Node<'a> {
                     None => of(self.value()?),
                 }
             }
+            // A capture or a structured binding has no type written.
+            Kind::Variable if self.declared_type().name().is_empty() => of(self.value()?),
             Kind::Variable | Kind::Parameter | Kind::Cast => Some(self.declared_type()),
             Kind::Name | Kind::Member => match self.local() {
                 Some(local) => of(local),

@@ -47,6 +47,8 @@ pub(super) struct Declarator<'t> {
     pub flags: Flags,
     pub parameters: Option<Syntax<'t>>,
     pub value: Option<Syntax<'t>>,
+    /// `[Id, Count]` of a structured binding.
+    pub bindings: Option<Syntax<'t>>,
 }
 
 impl<'t> Declarator<'t> {
@@ -123,6 +125,7 @@ impl<'t> Declarator<'t> {
             }
         }
         self.path = Path::of(syntax);
+        self.bindings = Some(syntax).filter(|it| it.kind() == "structured_binding_declarator");
         self
     }
 

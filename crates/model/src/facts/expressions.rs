@@ -77,11 +77,7 @@ impl Lowering<'_> {
     fn operand(&mut self, parent: Kind, field: &str, syntax: Syntax<'_>) {
         match (parent, field) {
             (Kind::Other, "type") | (Kind::Cast, "type") => {}
-            (Kind::Lambda, "captures") => {
-                let values =
-                    fields(syntax).filter_map(|(_, it)| it.child_by_field_id(field!("right")));
-                values.for_each(|value| self.expression(value, Role::Init));
-            }
+            (Kind::Lambda, "captures") => self.captures(syntax),
             (Kind::Other, _) => self.statement(syntax, Role::Item),
             (Kind::Lambda, "declarator") => {
                 self.parameters(syntax.child_by_field_id(field!("parameters")))

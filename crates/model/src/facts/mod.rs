@@ -18,6 +18,7 @@ macro_rules! field {
 mod declarations;
 mod declarator;
 mod expressions;
+mod scopes;
 mod statements;
 mod tree;
 

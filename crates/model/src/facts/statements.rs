@@ -28,6 +28,7 @@ impl Lowering<'_> {
             "break_statement" => Kind::Break,
             "continue_statement" => Kind::Continue,
             "goto_statement" => Kind::Goto,
+            "struct_specifier" | "class_specifier" => return self.local_type(syntax, role),
             _ => return self.expression(syntax, role),
         };
         let mut data = NodeData::new(kind, role, syntax);
@@ -89,6 +90,7 @@ impl Lowering<'_> {
         for declarator in Declarator::all(syntax, self.text) {
             let node = self.variable(syntax, declarator, Kind::Variable, Role::Init);
             self.nodes[node as usize].span = declarator.ty.to(declarator.path.name);
+            self.bindings(declarator);
         }
         if let Some(body) = syntax.child_by_field_id(field!("body")) {
             self.statement(body, Role::Body);
@@ -98,6 +100,7 @@ impl Lowering<'_> {
     fn locals(&mut self, syntax: Syntax<'_>, role: Role) {
         for declarator in Declarator::all(syntax, self.text) {
             self.variable(syntax, declarator, Kind::Variable, role);
+            self.bindings(declarator);
         }
     }
 

@@ -62,7 +62,7 @@ pub(super) fn before<'a>(mention: Node<'a>, holders: &[Node<'a>]) -> Vec<Check<'
             let subject = node.child(Role::Condition).filter(|&it| involves(it, holders));
             Vec::from_iter(subject.map(|node| Check { node, is_partial: false }))
         }
-        Kind::Assign if node.always_precedes(mention) && masks(node, holders) => {
+        Kind::Assign if node.always_precedes(mention) && masks(node, mention) => {
             vec![Check { node, is_partial: false }]
         }
         Kind::Call if node.precedes(mention) && sanitises(node, holders) => {
@@ -74,10 +74,10 @@ pub(super) fn before<'a>(mention: Node<'a>, holders: &[Node<'a>]) -> Vec<Check<'
 }
 
 /// `Slot &= 3` or `Slot %= Count`.
-fn masks<'a>(assignment: Node<'a>, holders: &[Node<'a>]) -> bool {
+fn masks<'a>(assignment: Node<'a>, mention: Node<'a>) -> bool {
     assignment.operands().is_some_and(|(place, mask)| {
         (assignment.name() == "%=" || assignment.name() == "&=" && mask.is_literal())
-            && place.local().is_some_and(|it| holders.contains(&it))
+            && place.local().is_some_and(|it| mention.local() == Some(it))
     })
 }
 

@@ -90,7 +90,9 @@ fn drains_a_queue(site: Node<'_>) -> bool {
     };
     let is_swapped_in = |mention: Node<'_>| {
         let swap = mention.parent().filter(|it| it.is_call_to(&["Swap", "Exchange"]));
-        swap.is_some_and(|it| it.arguments().any(|other| other.property().is_some()))
+        swap.is_some_and(|it| {
+            it.precedes(around) && it.arguments().any(|other| other.property().is_some())
+        })
     };
     let empties = |mention: Node<'_>| {
         mention.root() == site.root()

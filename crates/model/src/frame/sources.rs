@@ -109,8 +109,11 @@ fn repeats_freely(around: Node<'_>, site: Node<'_>) -> bool {
         let bound = known.test.operands().filter(|_| around.contains(known.test));
         bound.is_some_and(|(_, limit)| limit.constant_number().is_some_and(|it| it > 0.0))
     };
+    let waits = |it: Node<'_>| {
+        it.is_coroutine_step() && it.kind() != Kind::Return && !it.text().contains("NextTick")
+    };
     is_endless
-        && !around.descendants().any(Node::is_coroutine_step)
+        && !around.descendants().any(waits)
         && !site.following().iter().any(leaves)
         && !site.conditions().iter().any(has_limit)
 }

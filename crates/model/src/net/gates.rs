@@ -168,6 +168,9 @@ fn passes(expression: Node<'_>, depth: u32) -> Reach {
     if !matches!(expression.kind(), Kind::Call | Kind::Name) {
         return Reach::EVERYWHERE;
     }
+    if never_returns(expression) {
+        return Reach::NOWHERE;
+    }
     if let Some(test) = expression.asserted().or_else(|| asserted_by_name(expression)) {
         return if test.is_literal() { Reach::EVERYWHERE } else { truth(test, depth).when_true };
     }
@@ -194,6 +197,13 @@ fn passes(expression: Node<'_>, depth: u32) -> Reach {
     let helper =
         expression.callee().filter(|_| expression.rpc().is_none()).zip(depth.checked_sub(1));
     helper.map_or(Reach::EVERYWHERE, |(helper, depth)| asserted_on_entry(helper, depth))
+}
+
+/// Some of these do return in a shipping build, as `check(HasAuthority())` does, but say as much of the author's intent.
+fn never_returns(call: Node<'_>) -> bool {
+    call.is_call_to(&["checkNoEntry", "unimplemented"])
+        || call.is_call_to(&["UE_LOG", "UE_LOGFMT"])
+            && call.argument(1).is_some_and(|it| it.name() == "Fatal")
 }
 
 /// The test of a studio's own assertion, such as `GAME_CHECK(..)`, which is often defined out of sight.

@@ -52,7 +52,7 @@ pub(super) fn code_truth(code: Node<'_>, depth: u32) -> Option<Truth> {
 
 fn gives_flag(function: Function<'_>) -> bool {
     function.definition().is_some_and(|root| {
-        root.is_pointer() || matches!(function.return_type().name(), "bool" | "int32")
+        root.is_pointer() || matches!(function.return_type().name(), "bool" | "int32" | "auto")
     })
 }
 

@@ -171,8 +171,14 @@ fn is_getter(function: Function<'_>) -> bool {
         && function.returns().any(|it| it.value().is_some())
 }
 
+fn is_coroutine(function: Function<'_>) -> bool {
+    function.nodes().any(|it| it.is_coroutine_step() && it.lambda().is_none())
+}
+
 fn reports_outcome(function: Function<'_>) -> bool {
-    !function.returns_void() && !function.declaration().is_reference() && !is_getter(function)
+    let gives_nothing = function.returns_void()
+        || is_coroutine(function) && function.returns().all(|it| it.value().is_none());
+    !gives_nothing && !function.declaration().is_reference() && !is_getter(function)
 }
 
 fn early_return(function: Function<'_>, test: &Test) -> Option<Edit> {
@@ -188,8 +194,10 @@ fn early_return(function: Function<'_>, test: &Test) -> Option<Edit> {
             || call.is_call_to(&["EndAbility", "K2_EndAbility"])
             || call.rpc() == Some(Rpc::Server) && !call.is_guarded()
     };
-    let is_coroutine = function.nodes().any(|it| it.is_coroutine_step() && it.lambda().is_none());
-    if is_getter(function) || is_coroutine || function.calls().filter(is_skipped).any(is_needed) {
+    if is_getter(function)
+        || is_coroutine(function)
+        || function.calls().filter(is_skipped).any(is_needed)
+    {
         return None;
     }
     let (outputs, value) = (failed_outputs(function)?, refusal(function)?);

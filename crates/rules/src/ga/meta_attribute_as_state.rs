@@ -14,7 +14,7 @@ pub(super) static RULE: Rule = Rule {
     guardrail: "Zero it as you convert it, keep it out of replication, and send the amount in an event to whoever needs it.",
     bad: "SetHealth(GetHealth() - GetIncoming());",
     good: "SetHealth(GetHealth() - GetIncoming());\nSetIncoming(0.0f);",
-    limits: "Reads and resets in Blueprints, and effect assets that override the attribute instead of adding to it.",
+    limits: "Reads and resets in Blueprints, which attribute a general helper zeroes, and effect assets that override the attribute instead of adding to it.",
     fix: None,
 };
 
@@ -86,7 +86,11 @@ fn converts<'a>(meta: Property<'a>, write: AttributeUse<'a>) -> bool {
     let is_target = |it: Node<'a>| {
         it.origin().as_attribute_use().is_some_and(|read| read.attribute == write.attribute)
     };
-    if value.origin().is_call_to(&["Min", "Max"]) && value.origin().arguments().any(is_target) {
+    let bound = Some(value.origin()).filter(|it| it.is_call_to(&["Min", "Max"]));
+    if bound.is_some_and(|it| {
+        it.arguments().any(is_target)
+            && it.descendants().filter(|&part| is_target(part)).count() == 1
+    }) {
         return false;
     }
     let mut terms = Vec::new();
@@ -162,12 +166,20 @@ fn is_state<'a>(attribute: Property<'a>, values: &[Node<'a>], execution: &[Funct
         || execution.iter().flat_map(|function| function.calls()).any(is_bound)
 }
 
-/// Whether the code sets an attribute that it does not name there, which could be any.
+/// Whether the code may zero an attribute that it holds in a variable, which could be any.
 fn sets_any_attribute(execution: &[Function<'_>]) -> bool {
-    const SETTERS: [&str; 4] =
-        ["SetNumericAttributeBase", "SetNumericValueChecked", "SetBaseValue", "SetCurrentValue"];
-    let mut calls = execution.iter().flat_map(|function| function.calls());
-    calls.any(|call| call.is_call_to(&SETTERS) && call.as_attribute_use().is_none())
+    let zeroes_any = |call: Node<'_>| {
+        let target = match call.name() {
+            "SetNumericAttributeBase" => call.argument(0),
+            "SetBaseValue" | "SetCurrentValue" => call.object(),
+            _ => None,
+        };
+        let may_be_zero = |value: Node<'_>| value.is_blank() || value.names_parameter();
+        target.and_then(Node::local).is_some()
+            && call.as_attribute_use().is_none()
+            && call.arguments().last().is_some_and(may_be_zero)
+    };
+    execution.iter().flat_map(|function| function.calls()).any(zeroes_any)
 }
 
 /// An execution that overrides the attribute leaves nothing of the last amount in it.

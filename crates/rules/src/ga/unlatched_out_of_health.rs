@@ -22,7 +22,7 @@ pub(super) static RULE: Rule = Rule {
     guardrail: "Latch the signal, and clear the latch when health recovers.",
     bad: "if (GetHealth() <= 0.0f)\n{\n\tOnDepleted.Broadcast();\n}",
     good: "if (GetHealth() <= 0.0f && !bDepleted)\n{\n\tOnDepleted.Broadcast();\n}\nbDepleted = GetHealth() <= 0.0f;",
-    limits: "Latches in Blueprint listeners, and immunity that an effect grants on death. A listener that only starts an ability is taken as latched.",
+    limits: "Latches in Blueprint listeners, and immunity that an effect grants on death. A listener that only starts an ability is taken as latched, as is one that leaves early on engine state which it goes on to set.",
     fix: None,
 };
 
@@ -213,10 +213,9 @@ fn stops_further_changes(signal: Node<'_>) -> bool {
     let mut steps = branch.into_iter().flat_map(Node::statements).filter_map(Node::value);
     let calls = || branch.into_iter().flat_map(Node::calls);
     let unbinds = |call: Node<'_>| {
-        call.name().starts_with("Remove")
-            && call.object().is_some_and(|it| {
-                it.origin().is_call_to(&["GetGameplayAttributeValueChangeDelegate"])
-            })
+        let delegate = call.object().filter(|_| call.name().starts_with("Remove"));
+        let attribute = delegate.and_then(|it| it.origin().argument(0)?.identified_attribute());
+        attribute.is_some_and(|it| names_health(it.name()))
     };
     steps.any(refills)
         || calls().filter_map(Node::own_helper).flat_map(Function::calls).any(unbinds)

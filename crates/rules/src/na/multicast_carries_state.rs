@@ -1,7 +1,7 @@
 mod components;
 
 use uelint_model::{
-    Class, Function, Kind, Link, Machines, Node, Property, Rpc, Write, has_word, read_alike,
+    Caller, Class, Function, Kind, Link, Machines, Node, Property, Rpc, Write, has_word, read_alike,
 };
 
 use self::components::{LASTING_SETTERS, sets_component};
@@ -23,7 +23,7 @@ pub(super) static RULE: Rule = Rule {
     bad: "void AGate::MulticastOpen_Implementation()\n{\n\tbOpen = true;\n\tBars->SetVisibility(false);\n}",
     good: "UPROPERTY(ReplicatedUsing = OnRep_Open)\nbool bOpen;\n\nvoid AGate::Open()\n{\n\tif (HasAuthority())\n\t{\n\t\tbOpen = true;\n\t\tOnRep_Open();\n\t}\n}\n\n\
            void AGate::OnRep_Open()\n{\n\tBars->SetVisibility(!bOpen);\n}",
-    limits: "Whether the game lets players join late, and state that Blueprints set, restore or destroy.",
+    limits: "Whether the game lets players join late, and state that Blueprints set, restore or destroy. What a timer sends again every few seconds is taken to reach them.",
     fix: None,
 };
 
@@ -101,18 +101,24 @@ fn finding(multicast: Function<'_>) -> Option<Finding> {
     )
 }
 
-/// Whether a looping timer runs `function` each time, so that a late joiner has only a moment to wait.
+/// Whether a looping timer keeps running `function`, so that a late joiner has only a moment to wait.
 fn is_resent(function: Function<'_>, depth: usize) -> bool {
-    function.callers().any(|caller| match caller.link {
-        Link::Timer => caller.binder().and_then(Node::looping_period).is_some(),
-        _ => {
+    const LONGEST_SECONDS: f64 = 5.0;
+    let stops = function.calls().any(|it| it.is_call_to(&["ClearTimer", "PauseTimer"]));
+    let repeats = |caller: Caller<'_>| match caller.binder() {
+        Some(binder) => binder
+            .looping_period()
+            .and_then(Node::constant_number)
+            .is_some_and(|it| it <= LONGEST_SECONDS),
+        None => {
             let mut tests = caller.site.conditions().into_iter().map(|it| it.test);
-            caller.binder().is_none()
-                && tests.all(|it| it.is_net_test() || it.is_existence_test())
+            tests.all(|it| it.is_net_test() || it.is_existence_test())
+                && !caller.site.arguments().any(Node::is_literal)
                 && depth > 0
                 && is_resent(caller.function, depth - 1)
         }
-    })
+    };
+    !stops && function.callers().any(repeats)
 }
 
 /// Whether the multicast is named for an effect, belongs to a projectile, or notes when what it stores runs out.

@@ -10,7 +10,8 @@ pub(super) fn markable_statement(change: Node<'_>) -> Option<Node<'_>> {
     let is_plain = match statement.kind() {
         Kind::Statement => statement.role() != Role::Init,
         Kind::Declaration => statement.role() == Role::Item,
-        Kind::Return => true,
+        // A mark that came first could be spent during the wait.
+        Kind::Return => !statement.descendants().skip(1).any(Node::is_coroutine_step),
         _ => false,
     };
     // In `Item && Item->Spend()`, the test that makes the object safe to use ends with the statement.

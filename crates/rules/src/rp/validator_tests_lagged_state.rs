@@ -1,4 +1,4 @@
-use uelint_model::{Function, Kind, Node, Property, Role, Rpc, Write, has_word, words};
+use uelint_model::{Condition, Function, Kind, Node, Property, Role, Rpc, Write, has_word, words};
 
 use crate::{Context, Finding, Level, Rule};
 
@@ -151,11 +151,16 @@ fn choices_of<'a>(value: Node<'a>, mention: Node<'a>) -> impl Iterator<Item = No
 /// `Stamp <= Now + Slack`, which a late call passes all the more easily.
 fn bounds_the_future(clock: Node<'_>) -> bool {
     let kept = clock.parent().filter(|it| it.kind() == Kind::Variable);
+    let needed = clock.function().map(requirements).unwrap_or_default();
     let is_bound = |now: Node<'_>| {
-        let sum = now.parent().filter(|it| it.name() == "+");
-        let test =
-            sum.and_then(Node::parent).filter(|it| matches!(it.name(), "<" | "<=" | ">" | ">="));
-        test.is_some_and(|it| it.children().any(Node::names_parameter))
+        let has_slack = |sum: Node<'_>| {
+            sum.name() == "+"
+                && sum.children().filter_map(Node::constant_number).any(|it| it >= 1.0)
+        };
+        let mut orders = needed.iter().filter_map(|it| it.test.ordered_operands(it.holds));
+        orders.any(|(sum, stamp)| {
+            now.parent() == Some(sum) && has_slack(sum) && stamp.names_parameter()
+        })
     };
     kept.map_or_else(|| is_bound(clock), |local| local.uses().all(is_bound))
 }
@@ -234,8 +239,8 @@ fn lost_object(validator: Function<'_>) -> Option<(Node<'_>, String)> {
         write.value().is_some_and(|it| it.kind() == Kind::Null)
             && write.node.function().is_some_and(is_servers_doing)
     };
-    requirements(validator).into_iter().find_map(|test| {
-        let pointer = test.tested_pointer();
+    requirements(validator).into_iter().filter(|it| it.holds).find_map(|known| {
+        let pointer = known.test.tested_pointer();
         let member = pointer
             .property_read()
             .filter(|it| it.is_replicated() && it.writes().into_iter().any(clears))?;
@@ -243,16 +248,15 @@ fn lost_object(validator: Function<'_>) -> Option<(Node<'_>, String)> {
     })
 }
 
-/// The tests that hold on every path on which `validator` accepts.
-fn requirements<'a>(validator: Function<'a>) -> Vec<Node<'a>> {
+/// What is known on every path on which `validator` accepts.
+fn requirements<'a>(validator: Function<'a>) -> Vec<Condition<'a>> {
     let accepting =
         validator.returns().filter_map(Node::value).filter(|it| it.as_bool() != Some(false));
-    let holding = |value: Node<'a>| -> Vec<Node<'a>> {
-        let known = value.conditions().into_iter().chain(value.implied_conditions(true));
-        known.filter(|it| it.holds).map(|it| it.test).collect()
+    let holding = |value: Node<'a>| -> Vec<Condition<'a>> {
+        value.conditions().into_iter().chain(value.implied_conditions(true)).collect()
     };
-    let common = |mut all: Vec<Node<'a>>, next: Vec<Node<'a>>| {
-        all.retain(|test| next.contains(test));
+    let common = |mut all: Vec<Condition<'a>>, next: Vec<Condition<'a>>| {
+        all.retain(|known| next.iter().any(|it| (it.test, it.holds) == (known.test, known.holds)));
         all
     };
     accepting.map(holding).reduce(common).unwrap_or_default()

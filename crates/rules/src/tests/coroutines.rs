@@ -1,7 +1,6 @@
 //! Functions that use `co_await` and `co_return`.
 
-use super::{HEADER, each};
-use crate::testing::project;
+use super::{PUSHED, each, fixed_texts};
 
 const SMELT: &str = "FVoidCoroutine Smelt();";
 
@@ -22,7 +21,7 @@ fn a_loop_that_waits_does_not_send_without_pause() {
         "NA-12",
         SMELT,
         "FVoidCoroutine AForge::Smelt() { while (true) { ServerPump(); PART; } }",
-        &[("Glow()", "warning"), ("co_await Seconds(5)", "")],
+        &[("Glow()", "warning"), ("co_await NextTick()", "warning"), ("co_await Seconds(5)", "")],
     );
 }
 
@@ -34,9 +33,16 @@ fn no_guard_brings_a_plain_return() {
         let code = format!(
             "USTRUCT() struct FVoidCoroutine {{}};\nFVoidCoroutine AForge::Smelt()\n{{\n\tHeat = 1;\n\t{step}\n}}"
         );
-        let project = project(&(HEADER.replace("MEMBERS", SMELT) + &code));
-        let findings = crate::check(&project, &[crate::find("NA-04").unwrap()], None).findings;
-        let mut edits = findings[0].fixes.iter().flat_map(|fix| &fix.edits);
-        assert_eq!(edits.any(|edit| edit.text.contains("return")), returns, "{step}");
+        assert_eq!(fixed_texts("NA-04", SMELT, &code).contains("return"), returns, "{step}");
+    }
+}
+
+#[test]
+fn no_mark_comes_before_a_wait() {
+    for (value, is_marked) in [("Ask()", true), ("co_await Ask()", false)] {
+        let code =
+            format!("{PUSHED}TCoroutine<int32> AForge::Count() {{ co_return Ingots = {value}; }}");
+        let added = fixed_texts("RP-08", "TCoroutine<int32> Count();", &code);
+        assert_eq!(added.contains("MARK_PROPERTY_DIRTY"), is_marked, "{value}");
     }
 }

@@ -2,9 +2,11 @@
 
 mod coroutines;
 mod right_code;
+mod scopes;
 mod spellings;
 mod unread;
 
+use crate::Finding;
 use crate::testing::project;
 
 const HEADER: &str = "
@@ -28,13 +30,25 @@ MEMBERS
 //- Forge.cpp
 ";
 
-/// The level of each finding of `rule`, in a class with these further `members` and this `code`.
+/// The findings of `rule`, in a class with these further `members` and this `code`.
 #[track_caller]
-fn levels(rule: &str, members: &str, code: &str) -> String {
+fn findings(rule: &str, members: &str, code: &str) -> Vec<Finding> {
     let project = project(&(HEADER.replace("MEMBERS", members) + code));
     let checked = crate::check(&project, &[crate::find(rule).unwrap()], None);
     assert_eq!(checked.failures, Vec::<String>::new());
-    Vec::from_iter(checked.findings.iter().map(|it| it.level.to_string())).join(" ")
+    checked.findings
+}
+
+#[track_caller]
+fn levels(rule: &str, members: &str, code: &str) -> String {
+    Vec::from_iter(findings(rule, members, code).iter().map(|it| it.level.to_string())).join(" ")
+}
+
+/// All that the fixes of the first finding write.
+#[track_caller]
+fn fixed_texts(rule: &str, members: &str, code: &str) -> String {
+    let findings = findings(rule, members, code);
+    findings[0].fixes.iter().flat_map(|fix| &fix.edits).map(|edit| edit.text.as_str()).collect()
 }
 
 /// Puts each of the `parts` in place of `PART` in `code`, and asserts the levels that go with it.

@@ -76,6 +76,8 @@ fn a_multicast_that_a_timer_sends_again_and_again() {
         &[
             ("false); } void AForge::Tell() { MulticastGlow(bLit);", "warning"),
             ("true); } void AForge::Tell() { if (Heat > 9) MulticastGlow(bLit);", "warning"),
+            ("true); } void AForge::Tell() { MulticastGlow(false);", "warning"),
+            ("true); } void AForge::Tell() { Timers().ClearTimer(Handle); MulticastGlow(bLit);", "warning"),
             ("true); } void AForge::Tell() { MulticastGlow(bLit);", ""),
         ],
     );
@@ -97,6 +99,31 @@ fn a_queue_that_is_sent_from_a_copy() {
 }
 
 #[test]
+fn a_list_that_is_swapped_out_afterwards_is_no_queue() {
+    each(
+        "NA-12",
+        "TArray<int32> Orders;",
+        "void AForge::Tick(float Seconds) { TArray<int32> Seen; Scan(Seen); for (int32 Count : Seen) ServerOrder(Count); PART }",
+        &[("Swap(Orders, Seen);", "warning")],
+    );
+}
+
+#[test]
+fn a_branch_that_stops_the_game() {
+    each(
+        "NA-04",
+        "auto IsBoss() const { return HasAuthority(); }",
+        "void AForge::Tick(float Seconds) { if (!IsBoss()) { PART; } Heat = 1; }",
+        &[
+            ("UE_LOG(LogForge, Error, TEXT(\"No\"))", "warning"),
+            ("UE_LOG(LogForge, Fatal, TEXT(\"No\"))", ""),
+            ("checkNoEntry()", ""),
+            ("return", ""),
+        ],
+    );
+}
+
+#[test]
 fn a_validator_that_lag_cannot_fail() {
     each(
         "RP-13",
@@ -105,6 +132,13 @@ fn a_validator_that_lag_cannot_fail() {
         &[
             ("return Count >= GetWorld()->GetTimeSeconds() - 1;", "warning"),
             ("return Count <= GetWorld()->GetTimeSeconds();", "warning"),
+            ("return Count >= GetWorld()->GetTimeSeconds() + 60;", "warning"),
+            ("return Count <= GetWorld()->GetTimeSeconds() + KINDA_SMALL_NUMBER;", "warning"),
+            (
+                "if (Count < GetWorld()->GetTimeSeconds() + 60) return false; return true;",
+                "warning",
+            ),
+            ("if (Count > GetWorld()->GetTimeSeconds() + 60) return false; return true;", ""),
             ("return Count <= GetWorld()->GetTimeSeconds() + 60;", ""),
             ("const float Now = GetWorld()->GetTimeSeconds(); return Count <= Now + 60;", ""),
             (
@@ -125,6 +159,7 @@ fn a_value_that_arithmetic_bounds() {
         &[
             ("Count *= 2", "warning"),
             ("if (bLit) Count &= 3", "warning"),
+            ("int32 Asked = Count; Count %= 60; Health = Asked", "warning"),
             ("Count &= 3", ""),
             ("Count %= MaxIngots", ""),
             ("Count = FMath::Sign(Count)", ""),
@@ -190,6 +225,11 @@ fn an_amount_that_is_reset_out_of_sight_or_only_caps() {
         &[
             ("SetHealth(GetHealth() - GetBurn());", "warning"),
             ("SetHealth(FMath::Max(GetHealth() - GetBurn(), 0));", "warning"),
+            ("SetHealth(FMath::Min(GetHealth(), GetHealth() - GetBurn()));", "warning"),
+            (
+                "SetHealth(GetHealth() - GetBurn()); Abilities->SetNumericAttributeBase(URage::GetRageAttribute(), 0);",
+                "warning",
+            ),
             ("SetHealth(GetHealth() - GetBurn()); Zero(Burn);", ""),
             ("SetHealth(FMath::Min(GetHealth(), 100 - GetBurn()));", ""),
         ],
@@ -215,6 +255,12 @@ fn a_death_that_is_latched_elsewhere() {
             (&format!("void Stop() {{ {watch}.RemoveAll(this); }}"), ""),
             ("bool PreGameplayEffectExecute(FData& Data) override { return GetHealth() > 0; }", ""),
             (&listen("if (Body->GetTearOff()) return; Drop();"), "warning"),
+            (&listen("if (Body->GetTearOff()) return; Hat->TearOff();"), "warning"),
+            (&listen("if (Trail->IsActive()) Trail->Deactivate(); Drop();"), "warning"),
+            (
+                &format!("void Stop() {{ {}.RemoveAll(this); }}", watch.replace("Health", "Burn")),
+                "warning",
+            ),
             (&listen("if (Body->GetTearOff()) return; Body->TearOff();"), ""),
             (&listen("if (Body->GetLifeSpan() > 0) return; Body->SetLifeSpan(5);"), ""),
         ],

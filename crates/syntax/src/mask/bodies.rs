@@ -56,6 +56,13 @@ impl Masker<'_> {
             self.hide(at, close);
             return close;
         }
+        // As a statement, it would be the whole of a braceless branch, or part one from its `else`.
+        let is_in_branch =
+            matches!(self.tokens.before(at), ")" | "else") || self.tokens.text(at + 1) == "else";
+        if word.starts_with("PRAGMA_") && call_end.is_none() && is_in_branch {
+            self.hide(at, at);
+            return at;
+        }
         if let ("if" | "while", true, Some(close)) = (
             word,
             self.tokens.is_word(at + 1) && !self.tokens.starts_line(at + 1),

@@ -1,6 +1,6 @@
 //! Whether those who listen to a death signal keep it from counting twice.
 
-use uelint_model::{Function, Kind, Node, Role, names_death};
+use uelint_model::{Function, Kind, Node, Role, names_death, read_alike};
 
 /// Whether C++ listens, and each listener ignores a second signal or makes one impossible.
 pub(super) fn listeners_latch<'a>(signal: Node<'a>) -> bool {
@@ -24,13 +24,18 @@ pub(super) fn listeners_latch<'a>(signal: Node<'a>) -> bool {
                 && node
                     .property()
                     .is_none_or(|p| !p.declaration().is_pointer() && !p.ty().is_smart_pointer())
-                || node.is_tested() && reads_back_a_change(node)
+                || decides_early_exit(node) && reads_back_a_change(node)
                 || node.is_call_to(&["Destroy", "SetCanBeDamaged"]) && node.is_on_self()
                 || node.name().starts_with("Remove")
                     && node.object().is_some_and(|it| it.name() == delegate.name())
         })
     };
     !listeners.is_empty() && listeners.iter().all(|it| latches(it) || only_starts_an_ability(*it))
+}
+
+fn decides_early_exit(node: Node<'_>) -> bool {
+    let branch = node.statement().and_then(|choice| choice.child(Role::Then));
+    node.is_tested() && branch.is_some_and(Node::always_exits)
 }
 
 /// Whether `question` asks for engine state that the same function goes on to change, which is a latch too.
@@ -44,7 +49,13 @@ pub(super) fn reads_back_a_change(question: Node<'_>) -> bool {
         "IsActive" => "Deactivate",
         _ => return false,
     };
-    question.root().calls().any(|call| call.name() == change && question.precedes(call))
+    let changes_it = |call: Node<'_>| {
+        call.name() == change
+            && question.precedes(call)
+            && read_alike(call.object(), question.object())
+            && question.argument(0).is_none_or(|it| read_alike(call.argument(0), Some(it)))
+    };
+    question.root().calls().any(changes_it)
 }
 
 /// The body of the method that a lambda only hands the signal on to.
