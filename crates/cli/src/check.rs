@@ -28,22 +28,26 @@ pub fn run(arguments: &Check) -> Result<ExitCode> {
     if let Some(file) = &arguments.write_baseline {
         write_baseline(&workspace, file, arguments)?;
     }
-    let report = workspace.check(&arguments.paths)?;
+    let mut report = workspace.check(&arguments.paths)?;
     let places = Places::new(&workspace);
     let shows_findings = arguments.write_baseline.is_none() || arguments.format.is_some();
+    if !shows_findings {
+        // Notes on the old baseline would be out of date as they are printed.
+        report.notes.clear();
+    }
+    // In CI, a wrong path or an empty checkout would otherwise pass without a word.
+    if workspace.files().is_empty() {
+        report.notes.push(
+            "found no C++ file. Run uelint in an Unreal project's folder, or name one".to_owned(),
+        );
+    }
     if arguments.diff {
         fixer.print_diff()?;
     } else if shows_findings {
         terminal::print(&format::render(arguments.format.unwrap_or_default(), &report, &places)?)?;
     }
-    // Notes on the old baseline would be out of date as they are printed.
-    let notes = report.notes.iter().filter(|_| shows_findings);
-    for note in skips(&report, &places).iter().chain(notes) {
+    for note in skips(&report, &places).iter().chain(&report.notes) {
         terminal::note(note);
-    }
-    // In CI, a wrong path or an empty checkout would otherwise pass without a word.
-    if workspace.files().is_empty() {
-        terminal::note("found no C++ file. Run uelint in an Unreal project's folder, or name one");
     }
 
     let warned = report.findings.iter().any(|finding| finding.level == Level::Warning);

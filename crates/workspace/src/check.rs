@@ -14,7 +14,7 @@ use crate::parse::Parse;
 use crate::paths::shown;
 use crate::policy::{Policy, Selection};
 use crate::suppress::Suppressions;
-use crate::{Error, Report, Skipped, assets, threads};
+use crate::{Error, Report, Skipped, assets, notes, threads};
 
 /// The rules that may miss findings for want of assets.
 const READ_ASSETS: [&str; 4] = ["GC-02", "GC-03", "GC-07", "GC-18"];
@@ -59,6 +59,7 @@ impl<'a> Check<'a> {
                 |rule: &str, path: &Path, symbol: &str| self.examined(paths, rule, path, symbol);
             report.notes.extend(baseline.stale(root, found, &examined));
             report.notes.extend(baseline.absence());
+            report.notes.extend(notes::second_descriptor(root));
             report.baselined = self.shown(baseline.take_accepted(root, &mut findings)).len();
         }
         Report { findings: self.shown(findings), ..report }
@@ -107,6 +108,7 @@ impl<'a> Check<'a> {
             notes.extend(content.and_then(assets::note));
         }
         notes.extend(paths.iter().filter_map(|path| self.why_unchecked(path)));
+        notes.extend(notes::defined_twice(self.project, &|path| is_within(path, paths)));
 
         let files = || self.state.files.iter().filter(|(path, _)| is_within(path, paths));
         let sources = || files().filter_map(|(_, parse)| parse.source());

@@ -20,7 +20,7 @@ use crate::settings::Settings;
 use crate::store::Store;
 use crate::threads::{self, FEW_FILES};
 use crate::walk::{self, Layout};
-use crate::{Skipped, Stage};
+use crate::{Skipped, Stage, normalize};
 
 pub(crate) struct Index {
     pub root: Root,
@@ -95,6 +95,16 @@ impl Index {
     /// Whether a path is in this project's part of the tree, excluded or not.
     pub fn covers(&self, path: &Path) -> bool {
         self.root.contains(path) && !self.nested.iter().any(|inner| inner.contains(path))
+    }
+
+    /// The walk passes by a link to something inside the project, so that is known by its real place.
+    pub fn as_indexed(&self, path: &Path) -> PathBuf {
+        let real = || {
+            let [real, top] = [path, &self.root.folder].map(dunce::canonicalize);
+            let real = self.root.folder.join(real.ok()?.strip_prefix(top.ok()?).ok()?);
+            self.covers(path).then(|| normalize(&real))
+        };
+        real().unwrap_or_else(|| path.to_owned())
     }
 
     pub fn excludes(&self, path: &Path, is_folder: bool) -> bool {

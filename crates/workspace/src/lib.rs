@@ -13,6 +13,7 @@ mod house;
 mod index;
 mod kind;
 mod loading;
+mod notes;
 mod parse;
 mod paths;
 mod patterns;
@@ -25,6 +26,7 @@ mod selector;
 mod settings;
 mod spelling;
 mod store;
+mod submodule;
 mod suppress;
 #[cfg(test)]
 mod tests;

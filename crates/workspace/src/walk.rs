@@ -13,6 +13,7 @@ use crate::kind::Kind;
 use crate::paths::lower_name;
 use crate::patterns::{Exclusions, is_by_product};
 use crate::root::{Extent, Root, descriptor_in};
+use crate::submodule::is_submodule;
 use crate::{Skipped, threads};
 
 #[derive(Default)]
@@ -127,6 +128,11 @@ fn list(root: &Root, folder: &Path, wanted: Wanted<'_>) -> io::Result<Listing> {
             kind if kind.is_symlink() => listing.links.push(entry.path()),
             _ => listing.files.push(entry.path()),
         }
+    }
+    let is_empty =
+        [&listing.files, &listing.folders, &listing.links].iter().all(|it| it.is_empty());
+    if is_empty && is_submodule(folder) {
+        return Err(io::Error::other("a Git submodule that is not checked out"));
     }
     let described = Root::described_by(folder, &listing.files)
         .or_else(|| Root::described_by(folder, &listing.links));

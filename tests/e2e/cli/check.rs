@@ -75,8 +75,11 @@ fn a_run_that_cannot_start_names_the_cause_and_exits_2() {
 
 #[test]
 fn a_folder_with_no_source_says_so() {
-    let run = Sandbox::new(&[("notes.txt", "")]).run(&["check", "--format", "github"]);
-    run.exits(0).says("found no C++ file");
+    let folder = Sandbox::new(&[("notes.txt", "")]);
+    folder.run(&["check", "--format", "github"]).exits(0).says("found no C++ file");
+    for format in ["json", "sarif"] {
+        folder.run(&["check", "--format", format]).exits(0).prints("found no C++ file");
+    }
 }
 
 #[test]

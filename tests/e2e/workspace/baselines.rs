@@ -222,3 +222,25 @@ fn a_broken_header_costs_no_entry() {
     assert!(!sandbox.run(&["check", "--baseline", FILE]).stderr.contains("stale"));
     assert_eq!(write(&sandbox, &[]), before);
 }
+
+#[test]
+fn the_entries_of_a_submodule_that_is_not_checked_out_are_kept() {
+    let sandbox = with_ban("baseline = 'accepted.json'", &[("Plugins/Doors/A.cpp", CALL)]);
+    let whole = write(&sandbox, &[]);
+    std::fs::remove_file(sandbox.path("Plugins/Doors/A.cpp")).unwrap();
+    assert_eq!(skipped(&sandbox.check_json(&[])), NONE);
+
+    sandbox.write(
+        ".gitmodules",
+        "[submodule \"Doors\"]\r\n\tpath = Plugins/Doors\r\n\turl = ../Doors.git\r\n",
+    );
+    sandbox.run(&["check"]).says("Plugins/Doors: a Git submodule that is not checked out");
+    assert_eq!(write(&sandbox, &[]), whole);
+}
+
+#[test]
+fn a_second_descriptor_that_renames_the_project_is_noted() {
+    let sandbox = accepted();
+    sandbox.write("Game - Copy.uproject", "{}");
+    sandbox.run(&["check"]).exits(1).says("only the baseline's entries for `Game - Copy` apply");
+}

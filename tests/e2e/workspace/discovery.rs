@@ -133,3 +133,22 @@ fn links_are_followed_once_and_a_bad_one_costs_only_itself() {
     assert_eq!(paths, ["Source/Broken.cpp", "Source/Self.cpp", "Source/Up"]);
     assert!(skipped[2].contains("loops back"), "{skipped:?}");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_path_through_a_link_inside_the_project_is_checked() {
+    let sandbox = gun();
+    std::os::unix::fs::symlink("Source", sandbox.path("Code")).unwrap();
+    for path in ["Code", "Code/Gun.cpp"] {
+        assert_eq!(sandbox.findings(&["--select", "NA-02", path]), ["NA-02 Source/Gun.cpp:1"]);
+    }
+}
+
+#[test]
+fn a_copy_of_a_source_file_is_named_until_it_is_excluded() {
+    let sandbox = gun();
+    sandbox.write("Backup/Gun.cpp", SOURCE);
+    sandbox.run(&["check", "Source"]).says("Backup").says("define the same functions");
+    sandbox.write("uelint.toml", "exclude = ['Backup']");
+    assert!(!sandbox.check_json(&[])["summary"]["notes"].to_string().contains("same functions"));
+}
