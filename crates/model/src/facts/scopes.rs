@@ -33,7 +33,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// A struct inside a function. Its fields are read as locals, and its methods as lambdas.
+    /// A struct inside a function. Its fields are read as locals, and its methods as lambdas with a name.
     pub(super) fn local_type(&mut self, syntax: Syntax<'_>, role: Role) {
         let members = || {
             syntax.child_by_field_id(field!("body")).into_iter().flat_map(fields).map(|(_, it)| it)
@@ -48,10 +48,14 @@ impl Lowering<'_> {
             }
             for method in members() {
                 let Some(body) = method.child_by_field_id(field!("body")) else { continue };
-                this.add(NodeData::new(Kind::Lambda, Role::Item, method), |this| {
-                    this.parameters(Declarator::all(method, this.text)[0].parameters);
-                    this.statement(body, Role::Body);
-                });
+                let Declarator { path, parameters, .. } = Declarator::all(method, this.text)[0];
+                this.add(
+                    NodeData { name: path.name, ..NodeData::new(Kind::Lambda, Role::Item, method) },
+                    |this| {
+                        this.parameters(parameters);
+                        this.statement(body, Role::Body);
+                    },
+                );
             }
         });
     }

@@ -83,7 +83,14 @@ impl<'a> Gates<'a> {
                 Reach::EVERYWHERE
             }
             kind => {
-                let inner = if kind == Kind::Lambda { gate & lambda_filter(node) } else { gate };
+                let inner = match kind {
+                    // A local struct's method does not run where it is written.
+                    Kind::Lambda if !node.name().is_empty() => {
+                        gate & Reach::at_least(Machines::NONE)
+                    }
+                    Kind::Lambda => gate & lambda_filter(node),
+                    _ => gate,
+                };
                 for child in node.children() {
                     self.fill(child, inner);
                 }
@@ -168,7 +175,10 @@ fn passes(expression: Node<'_>, depth: u32) -> Reach {
     if !matches!(expression.kind(), Kind::Call | Kind::Name) {
         return Reach::EVERYWHERE;
     }
-    if never_returns(expression) {
+    // To stop for want of a game mode is the crash, and no guard against it.
+    if never_returns(expression)
+        && !expression.conditions().first().is_some_and(|it| it.test.is_existence_test())
+    {
         return Reach::NOWHERE;
     }
     if let Some(test) = expression.asserted().or_else(|| asserted_by_name(expression)) {

@@ -195,7 +195,8 @@ fn variable_truth(variable: Node<'_>, depth: u32) -> Option<Truth> {
         .or_else(|| changing_flag_truth(variable, depth))
         .or_else(|| object_truth(variable, depth))
         .or_else(|| {
-            flag_truth(variable.name()).filter(|_| variable.declared_type().name() == "bool")
+            flag_truth(variable.name())
+                .filter(|_| matches!(variable.declared_type().name(), "bool" | ""))
         })
 }
 

@@ -92,6 +92,7 @@ fn starts_empty(local: Node<'_>) -> bool {
     };
     local.kind() == Kind::Variable
         && local.role() == Role::Item
+        && local.parent().is_some_and(|it| it.kind() == Kind::Declaration)
         && !local.is_static()
         && !local.is_reference()
         && local.children().all(is_empty)

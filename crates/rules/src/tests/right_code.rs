@@ -121,6 +121,12 @@ fn a_branch_that_stops_the_game() {
             ("return", ""),
         ],
     );
+    each(
+        "RP-04",
+        "",
+        "void AForge::BeginPlay() { AGameModeBase* Mode = GetWorld()->GetAuthGameMode(); if (!Mode) { PART; } Mode->ResetLevel(); }",
+        &[("checkNoEntry()", "warning"), ("return", "")],
+    );
 }
 
 #[test]

@@ -14,6 +14,7 @@ fn a_structured_binding() {
             ("for (auto& [Id, Glow] : Bars) Heat = Glow;", "warning"),
             ("for (auto& [Id, Heat] : Bars) Heat = 1;", ""),
             ("auto [Id, Heat] = Pick(); Heat = 1;", ""),
+            ("auto [bHasAuthority, Id] = Pick(); if (bHasAuthority) Heat = 1;", ""),
             ("{ auto [Id, Heat] = Pick(); } Heat = 1;", "warning"),
         ],
     );
@@ -48,7 +49,27 @@ fn a_struct_inside_a_function() {
         IN_TICK,
         &[
             ("struct FTally { void Add(float More) { Heat += More; } float Heat = 0; };", ""),
+            (
+                "struct FCool { static void Go(AForge& It) { It.Heat = 0; } }; if (HasAuthority()) FCool::Go(*this);",
+                "",
+            ),
             ("struct FTally { float Heat; bool IsHot() { return true; } }; Heat = 1;", "warning"),
+        ],
+    );
+}
+
+#[test]
+fn a_local_structs_list_is_not_known_to_be_empty() {
+    each(
+        "GC-13",
+        "",
+        IN_TICK,
+        &[
+            ("TArray<AActor*> All; for (AActor* It : All) It->Destroy();", "warning"),
+            (
+                "struct FBatch { TArray<AActor*> All; void Go() { for (AActor* It : All) It->Destroy(); } };",
+                "",
+            ),
         ],
     );
 }
