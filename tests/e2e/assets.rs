@@ -159,6 +159,21 @@ GameInstanceClass=/Script/Engine.GameInstance
 }
 
 #[test]
+fn a_missing_submodule_withholds_claims_only_if_it_could_hold_assets() {
+    let game = without(&[SLAM_NOTIFY]);
+    let whole = game.findings(ASSET_RULES);
+    for (folder, expected) in [("Docs/Wiki", whole), ("Plugins/Doors", Vec::new())] {
+        fs::create_dir_all(game.path(folder)).unwrap();
+        game.write(".gitmodules", format!("[submodule \"A\"]\n\tpath = {folder}\n"));
+        assert_eq!(game.findings(ASSET_RULES), expected);
+    }
+
+    let mut editor = Editor::ready(&game);
+    game.write("Plugins/Doors/Doors.uplugin", "{}");
+    editor.sees(SOURCE, "GC-02", 1);
+}
+
+#[test]
 fn the_label_of_an_animation_notify_is_not_a_cue() {
     let game = game();
     let labels = ["GameplayCue.Step (Burst)", "GameplayCue.Hum (Looping)"];

@@ -14,8 +14,15 @@ use crate::indexer::{Indexer, Task};
 
 pub(crate) struct Watcher {
     indexer: Indexer,
+    folders: BTreeMap<PathBuf, Watch>,
+}
+
+struct Watch {
+    mode: RecursiveMode,
+    /// Where the folder really is, which changes when a link is pointed elsewhere.
+    target: PathBuf,
     /// `None` where watching failed, so that it is tried and reported once.
-    folders: BTreeMap<PathBuf, (RecursiveMode, Option<RecommendedWatcher>)>,
+    _handle: Option<RecommendedWatcher>,
 }
 
 impl Watcher {
@@ -32,15 +39,20 @@ impl Watcher {
         &mut self,
         wanted: BTreeMap<PathBuf, RecursiveMode>,
     ) -> Vec<Result<PathBuf, String>> {
-        self.folders.retain(|folder, (mode, _)| wanted.get(folder) == Some(mode));
+        self.folders.retain(|folder, watch| {
+            wanted.get(folder) == Some(&watch.mode)
+                && folder.canonicalize().is_ok_and(|now| now == watch.target)
+        });
         let mut outcomes = Vec::new();
         for (folder, mode) in wanted {
-            if !self.folders.contains_key(&folder) && folder.exists() {
+            if !self.folders.contains_key(&folder)
+                && let Ok(target) = folder.canonicalize()
+            {
                 let watch = watch(&folder, mode, self.indexer.clone());
                 outcomes.push(watch.as_ref().map(|_| folder.clone()).map_err(|error| {
                     format!("changes on disk in {} will be missed: {error}", folder.display())
                 }));
-                self.folders.insert(folder, (mode, watch.ok()));
+                self.folders.insert(folder, Watch { mode, target, _handle: watch.ok() });
             }
         }
         outcomes

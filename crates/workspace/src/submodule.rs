@@ -6,11 +6,14 @@ use uelint_formats::ini;
 
 use crate::text;
 
-/// Whether a `.gitmodules` above `folder` lists it.
-pub(crate) fn is_submodule(folder: &Path) -> bool {
-    folder.ancestors().skip(1).any(|top| {
-        let Ok(list) = text::read(&top.join(".gitmodules")) else { return false };
-        let entries = ini::parse(&list).entries;
-        entries.iter().any(|entry| entry.key == "path" && top.join(entry.value.text()) == folder)
-    })
+/// Whether `folder` is empty, and a `.gitmodules` above it lists it.
+pub(crate) fn is_missing_submodule(folder: &Path) -> bool {
+    folder.read_dir().is_ok_and(|mut entries| entries.next().is_none())
+        && folder.ancestors().skip(1).any(|top| {
+            let Ok(list) = text::read(&top.join(".gitmodules")) else { return false };
+            let entries = ini::parse(&list).entries;
+            entries
+                .iter()
+                .any(|entry| entry.key == "path" && top.join(entry.value.text()) == folder)
+        })
 }

@@ -13,7 +13,7 @@ use crate::kind::Kind;
 use crate::paths::lower_name;
 use crate::patterns::{Exclusions, is_by_product};
 use crate::root::{Extent, Root, descriptor_in};
-use crate::submodule::is_submodule;
+use crate::submodule::is_missing_submodule;
 use crate::{Skipped, threads};
 
 #[derive(Default)]
@@ -53,8 +53,18 @@ pub(crate) fn is_in_content(root: &Path, path: &Path) -> bool {
 pub(crate) fn assets(root: &Root, folders: &[&Path]) -> Layout {
     let is_inside = |path: &Path| folders.iter().any(|folder| path.starts_with(folder));
     let leads_in = |path: &Path| folders.iter().any(|folder| folder.starts_with(path));
+    // A submodule of documents or tools is no loss.
+    let is_needless = |path: &Path| {
+        let mut names = path.strip_prefix(&root.folder).unwrap_or(path).iter();
+        !names.any(|it| it.eq_ignore_ascii_case("Plugins") || it.eq_ignore_ascii_case("Content"))
+            && is_missing_submodule(path)
+    };
     walk(root, &|Entry { path, is_folder, .. }| match is_folder {
-        true => may_hold_assets(&root.folder, path) && (is_inside(path) || leads_in(path)),
+        true => {
+            may_hold_assets(&root.folder, path)
+                && (is_inside(path) || leads_in(path))
+                && !is_needless(path)
+        }
         false => Kind::of(path) == Some(Kind::Asset) && is_inside(path),
     })
 }
@@ -131,7 +141,7 @@ fn list(root: &Root, folder: &Path, wanted: Wanted<'_>) -> io::Result<Listing> {
     }
     let is_empty =
         [&listing.files, &listing.folders, &listing.links].iter().all(|it| it.is_empty());
-    if is_empty && is_submodule(folder) {
+    if is_empty && is_missing_submodule(folder) {
         return Err(io::Error::other("a Git submodule that is not checked out"));
     }
     let described = Root::described_by(folder, &listing.files)

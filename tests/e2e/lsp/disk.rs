@@ -121,6 +121,14 @@ fn the_server_watches_a_linked_plugin() {
     editor.sees(DOOR, "NA-02", 1);
     fs::remove_file(sandbox.path("Shared/Door.cpp")).unwrap();
     editor.sees(DOOR, "NA-02", 0);
+
+    sandbox.write("Fork/Door.cpp", lone_validator("ADoor"));
+    fs::remove_file(sandbox.path("Game/Plugins")).unwrap();
+    std::os::unix::fs::symlink("../Fork", sandbox.path("Game/Plugins")).unwrap();
+    report_changes(&mut editor, &["Game/Plugins"]);
+    editor.sees(DOOR, "NA-02", 1);
+    fs::remove_file(sandbox.path("Fork/Door.cpp")).unwrap();
+    editor.sees(DOOR, "NA-02", 0);
 }
 
 #[cfg(target_os = "linux")]

@@ -38,8 +38,12 @@ impl Index {
         folders.retain(|it| it.is_dir() || !it.exists() && held_assets(it));
 
         let is_replaced = paths.clone().any(|path| root.starts_with(path));
-        let may_name_maps = paths.clone().any(|path| assets::is_own_config(root, path));
-        if !is_replaced && !may_name_maps && files.is_empty() && folders.is_empty() {
+        // The game's settings name its maps, and a plugin may be a submodule that was missing.
+        let bears_on_wholeness = paths.clone().any(|path| {
+            assets::is_own_config(root, path)
+                || self.covers(path) && Kind::of(path) == Some(Kind::Plugin)
+        });
+        if !is_replaced && !bears_on_wholeness && files.is_empty() && folders.is_empty() {
             return false;
         }
         // What was missing may have arrived.

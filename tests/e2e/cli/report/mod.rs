@@ -93,7 +93,7 @@ fn a_game_that_holds_another_project_is_reported_alone() {
 fn a_report_says_when_files_are_excluded() {
     let game = gun();
     for (pattern, is_noted) in [("Legacy", true), ("!ThirdParty", false)] {
-        game.write("uelint.toml", &format!("exclude = ['{pattern}']"));
+        game.write("uelint.toml", format!("exclude = ['{pattern}']"));
         assert_eq!(report(&game)["notes"].to_string().contains("`exclude`"), is_noted);
     }
 }
