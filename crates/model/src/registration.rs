@@ -230,20 +230,16 @@ impl<'a> Class<'a> {
             None if self.is_sound() && self.is_implemented_here() => {}
             None => missing.clear(),
         }
-        for inherited in self.lifetimes_of_bases() {
-            missing.retain(|&property| !inherited.may_handle_for(self, property));
-        }
+        missing.retain(|&property| {
+            let bases = self.lineage().skip(1).filter_map(Class::lifetime_function);
+            !bases.map(Lifetime::of).any(|inherited| inherited.may_handle_for(self, property))
+        });
         let is_left_to_a_child = |property: Property<'_>| {
             let mut registrations = self.descendants().into_iter().flat_map(Class::registrations);
             registrations.any(|found| found.adds() && found.property_name() == property.name())
         };
         missing.retain(|&p| p.declaration().ships() != Some(false) && !is_left_to_a_child(p));
         missing
-    }
-
-    fn lifetimes_of_bases(self) -> impl Iterator<Item = Lifetime<'a>> {
-        let bases = self.lineage().filter(move |&base| base != self);
-        bases.filter_map(Class::lifetime_function).map(Lifetime::of)
     }
 
     /// Whether this class, or one between it and the property's, stops an inherited property from being sent.

@@ -61,13 +61,14 @@ fn is_set_by_server(member: Property<'_>) -> bool {
     };
     // A struct's field comes with whatever holds the struct.
     let is_of_object = member.class().is_some_and(|it| it.is_a("UObject"));
-    if member.ty().name() == "FTimerHandle" {
-        return is_plain(member) && is_of_object && is_started_by_server(member);
-    }
-    is_plain(member) && is_of_object && {
-        let mut writes = member.writes().into_iter().filter(|&it| wakes(it, member)).peekable();
-        writes.peek().is_some() && writes.all(is_servers) && !member.uses().any(is_lent)
-    }
+    is_plain(member)
+        && is_of_object
+        && if member.ty().name() == "FTimerHandle" {
+            is_started_by_server(member)
+        } else {
+            let mut writes = member.writes().into_iter().filter(|&it| wakes(it, member)).peekable();
+            writes.peek().is_some() && writes.all(is_servers) && !member.uses().any(is_lent)
+        }
 }
 
 fn is_started_by_server(handle: Property<'_>) -> bool {

@@ -40,11 +40,10 @@ function goTo(hash) {
     window.scrollTo(0, 0);
     return;
   }
-  for (const search of all(card.closest("section") ?? card, ".filters input", HTMLInputElement)) {
-    if (card.hidden) {
-      search.value = "";
-      search.dispatchEvent(new Event("input"));
-    }
+  const [search] = all(card.closest("section") ?? card, ".filters input", HTMLInputElement);
+  if (search && card.hidden) {
+    search.value = "";
+    search.dispatchEvent(new Event("input"));
   }
   card.scrollIntoView();
 }

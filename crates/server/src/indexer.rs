@@ -119,16 +119,17 @@ impl Reader {
     }
 
     fn reread(&mut self, mut paths: Vec<PathBuf>) {
+        if paths.is_empty() {
+            return;
+        }
         paths.sort();
         paths.dedup();
-        if !paths.is_empty() && self.workspace.disk_changed(&paths) {
+        if self.workspace.disk_changed(&paths) {
             self.session.tell(Session::everything_changed);
         }
         // A folder that is only now watched may have changed since it was read.
         let started = self.update_watches(None);
-        if !started.is_empty() {
-            self.reread(started);
-        }
+        self.reread(started);
     }
 
     /// Returns the folders that were not watched before. `next` is about to be loaded.

@@ -98,13 +98,15 @@ impl Index {
     }
 
     /// The walk passes by a link to something inside the project, so that is known by its real place.
-    pub fn as_indexed(&self, path: &Path) -> PathBuf {
-        let real = || {
-            let [real, top] = [path, &self.root.folder].map(dunce::canonicalize);
-            let real = self.root.folder.join(real.ok()?.strip_prefix(top.ok()?).ok()?);
-            self.covers(path).then(|| normalize(&real))
-        };
-        real().unwrap_or_else(|| path.to_owned())
+    pub fn respell_as_indexed(&self, paths: &mut [PathBuf]) {
+        let Ok(top) = dunce::canonicalize(&self.root.folder) else { return };
+        for path in paths.iter_mut().filter(|path| self.covers(path)) {
+            if let Ok(real) = dunce::canonicalize(&path)
+                && let Ok(inside) = real.strip_prefix(&top)
+            {
+                *path = normalize(&self.root.folder.join(inside));
+            }
+        }
     }
 
     pub fn excludes(&self, path: &Path, is_folder: bool) -> bool {

@@ -282,7 +282,7 @@ impl Workspace {
         for index in self.indexes() {
             let mut own: Vec<_> = paths.iter().map(|path| normalize(path)).collect();
             own.retain(|path| index.covers(path) || index.root.folder.starts_with(path));
-            own.iter_mut().for_each(|path| *path = index.as_indexed(path));
+            index.respell_as_indexed(&mut own);
             own.sort();
             own.dedup();
             if !own.is_empty() {

@@ -16,6 +16,14 @@ pub fn editor_watches(params: &mut Value) {
     params["capabilities"]["workspace"]["didChangeWatchedFiles"] = support;
 }
 
+/// An editor that has, and watches, only this folder of the sandbox.
+fn watching_only<'a>(sandbox: &'a Sandbox, folder: &str) -> Editor<'a> {
+    Editor::ready_with(sandbox, |params| {
+        editor_watches(params);
+        params["rootUri"] = text::uri(&sandbox.path(folder)).into();
+    })
+}
+
 pub fn report_changes(editor: &mut Editor<'_>, paths: &[&str]) {
     let changes: Vec<_> =
         paths.iter().map(|it| json!({ "uri": editor.uri(it), "type": 2 })).collect();
@@ -81,10 +89,7 @@ fn the_server_watches_for_an_editor_that_refuses() {
 #[test]
 fn the_server_watches_the_part_of_a_project_outside_the_editors_folder() {
     let sandbox = game();
-    let mut editor = Editor::ready_with(&sandbox, |params| {
-        editor_watches(params);
-        params["rootUri"] = text::uri(&sandbox.path("Source")).into();
-    });
+    let mut editor = watching_only(&sandbox, "Source");
     editor.sees(SOURCE, "NA-02", 1);
     sandbox.write("uelint.toml", "ignore = [\"NA-02\"]\n");
     editor.sees(SOURCE, "NA-02", 0);
@@ -95,10 +100,7 @@ fn the_server_watches_settings_above_the_project() {
     let sandbox = Sandbox::new(&[("uelint.toml", "baseline = 'Lint/accepted.json'")]);
     add_project(&sandbox, "Game");
     sandbox.write("Lint/Notes.txt", "");
-    let mut editor = Editor::ready_with(&sandbox, |params| {
-        editor_watches(params);
-        params["rootUri"] = text::uri(&sandbox.path("Game")).into();
-    });
+    let mut editor = watching_only(&sandbox, "Game");
     let source = format!("Game/{SOURCE}");
     editor.sees(&source, "NA-02", 1);
     sandbox.run(&["check", "--write-baseline", "Lint/accepted.json"]).exits(0);
@@ -111,15 +113,12 @@ fn the_server_watches_settings_above_the_project() {
 #[test]
 fn the_server_watches_a_linked_plugin() {
     const DOOR: &str = "Game/Plugins/Door.cpp";
-    let sandbox = Sandbox::new(&[("Shared/Door.cpp", &lone_validator("ADoor"))]);
+    let sandbox = Sandbox::new(&[("Common/Door.cpp", &lone_validator("ADoor"))]);
     add_project(&sandbox, "Game");
-    std::os::unix::fs::symlink("../Shared", sandbox.path("Game/Plugins")).unwrap();
-    let mut editor = Editor::ready_with(&sandbox, |params| {
-        editor_watches(params);
-        params["rootUri"] = text::uri(&sandbox.path("Game")).into();
-    });
+    std::os::unix::fs::symlink("../Common", sandbox.path("Game/Plugins")).unwrap();
+    let mut editor = watching_only(&sandbox, "Game");
     editor.sees(DOOR, "NA-02", 1);
-    fs::remove_file(sandbox.path("Shared/Door.cpp")).unwrap();
+    fs::remove_file(sandbox.path("Common/Door.cpp")).unwrap();
     editor.sees(DOOR, "NA-02", 0);
 
     sandbox.write("Fork/Door.cpp", lone_validator("ADoor"));

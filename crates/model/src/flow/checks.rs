@@ -62,7 +62,7 @@ pub(super) fn before<'a>(mention: Node<'a>, holders: &[Node<'a>]) -> Vec<Check<'
             let subject = node.child(Role::Condition).filter(|&it| involves(it, holders));
             Vec::from_iter(subject.map(|node| Check { node, is_partial: false }))
         }
-        Kind::Assign if node.always_precedes(mention) && masks(node, mention) => {
+        Kind::Assign if masks(node, mention) && node.always_precedes(mention) => {
             vec![Check { node, is_partial: false }]
         }
         Kind::Call if node.precedes(mention) && sanitises(node, holders) => {

@@ -69,6 +69,10 @@ pub(super) fn firing(binder: Node<'_>) -> Reach {
 
 /// A lambda that is bound runs when its delegate fires. Any other is taken to run where it stands.
 pub(super) fn lambda_filter(lambda: Node<'_>) -> Reach {
+    // One with a name is a local struct's method, which does not run where it is written.
+    if !lambda.name().is_empty() {
+        return Reach::at_least(Machines::NONE);
+    }
     let is_bound = |call: &Node<'_>| {
         lambda.role() == Role::Argument
             && (call.name().ends_with("Lambda") || link_of(*call) != Link::Delegate)

@@ -83,14 +83,7 @@ impl<'a> Gates<'a> {
                 Reach::EVERYWHERE
             }
             kind => {
-                let inner = match kind {
-                    // A local struct's method does not run where it is written.
-                    Kind::Lambda if !node.name().is_empty() => {
-                        gate & Reach::at_least(Machines::NONE)
-                    }
-                    Kind::Lambda => gate & lambda_filter(node),
-                    _ => gate,
-                };
+                let inner = if kind == Kind::Lambda { gate & lambda_filter(node) } else { gate };
                 for child in node.children() {
                     self.fill(child, inner);
                 }

@@ -57,9 +57,11 @@ impl Masker<'_> {
             return close;
         }
         // As a statement, it would be the whole of a braceless branch, or part one from its `else`.
-        let is_in_branch =
-            matches!(self.tokens.before(at), ")" | "else") || self.tokens.text(at + 1) == "else";
-        if word.starts_with("PRAGMA_") && call_end.is_none() && is_in_branch {
+        if word.starts_with("PRAGMA_")
+            && call_end.is_none()
+            && (matches!(self.tokens.before(at), ")" | "else")
+                || self.tokens.text(at + 1) == "else")
+        {
             self.hide(at, at);
             return at;
         }
