@@ -153,6 +153,28 @@ fn permissions_and_symbolic_links_are_kept() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_plugin_that_several_games_link_is_fixed_once() {
+    let games = Sandbox::new(&[
+        ("Arena/Arena.uproject", "{}"),
+        ("Race/Race.uproject", "{}"),
+        ("Weapons/Weapons.uplugin", "{}"),
+        ("Weapons/Gun.h", HEADER),
+        ("Weapons/Gun.cpp", SOURCE),
+    ]);
+    for link in ["Arena/Weapons", "Race/Weapons"] {
+        std::os::unix::fs::symlink("../Weapons", games.path(link)).unwrap();
+    }
+    let patch = games.run(&["check", "--diff", "--select", "RP-02"]).stdout;
+    let patched = Vec::from_iter(patch.lines().filter(|line| line.starts_with("+++")));
+    assert_eq!(patched, ["+++ b/Weapons/Gun.cpp"]);
+
+    let run = games.run(&["check", "--fix", "--select", "RP-02"]).exits(0);
+    assert_eq!(run.stderr, "note: fixed 1 finding in 1 file\n");
+    assert_eq!(games.read("Weapons/Gun.cpp").matches(SUPER_CALL).count(), 1);
+}
+
+#[test]
 fn marks_add_their_module_to_the_build_file_once() {
     let build = "\u{feff}class Game : ModuleRules {\r\n\tGame(ReadOnlyTargetRules T) : base(T) {\r\n\
                  \t\tPublicDependencyModuleNames.Add(\"Engine\");\r\n\t}\r\n}\r\n";

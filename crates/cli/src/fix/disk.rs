@@ -20,12 +20,16 @@ pub enum Obstacle {
     Changed,
     #[error("it is not UTF-8, so writing it would change other text. Save it as UTF-8 first")]
     NotUtf8,
+    #[error("it is fixed by another of its paths")]
+    Linked,
     #[error("{0}")]
     Io(#[from] io::Error),
 }
 
 /// A file's whole content, with any byte-order mark, before and after fixing.
 pub struct Rewrite {
+    /// Where the file is, past any links.
+    pub real_path: PathBuf,
     before: String,
     after: String,
     mark_length: usize,
@@ -39,7 +43,8 @@ impl Rewrite {
         if text != checked {
             return Err(Obstacle::Changed);
         }
-        Ok(Self { mark_length: before.len() - text.len(), after: before.clone(), before })
+        let (real_path, mark_length) = (fs::canonicalize(path)?, before.len() - text.len());
+        Ok(Self { real_path, mark_length, after: before.clone(), before })
     }
 
     /// The text so far, as rules see it.
@@ -77,7 +82,7 @@ pub fn write_all(
     let mut staged = Vec::new();
     let mut obstacles = Vec::new();
     for (path, rewrite) in files {
-        match Staged::new(path, &rewrite.before, &rewrite.after) {
+        match Staged::new(&rewrite.real_path, &rewrite.before, &rewrite.after) {
             Ok(replacement) => staged.push(replacement),
             Err(obstacle) => obstacles.push((path.clone(), obstacle)),
         }
@@ -97,24 +102,23 @@ pub fn write_all(
 }
 
 fn restore(path: &Path, rewrite: &Rewrite) -> anyhow::Result<()> {
-    Staged::new(path, &rewrite.after, &rewrite.before)
+    Staged::new(&rewrite.real_path, &rewrite.after, &rewrite.before)
         .and_then(Staged::commit)
         .with_context(|| format!("cannot take back part of a fix in {}", path.display()))
 }
 
 /// New content in a temporary file, one rename away from its target.
 struct Staged<'a> {
-    target: PathBuf,
+    /// Not a symbolic link, which the rename would cut.
+    target: &'a Path,
     expected: &'a str,
     temporary: TempPath,
 }
 
 impl<'a> Staged<'a> {
-    fn new(path: &Path, expected: &'a str, content: &str) -> Result<Self, Obstacle> {
-        // Replacing a symbolic link would cut it.
-        let target = fs::canonicalize(path)?;
-        let permissions = writable(&target)?;
-        let mut file = NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
+    fn new(target: &'a Path, expected: &'a str, content: &str) -> Result<Self, Obstacle> {
+        let permissions = writable(target)?;
+        let mut file = NamedTempFile::new_in(target.parent().unwrap_or(target))?;
         file.write_all(content.as_bytes())?;
         file.as_file().set_permissions(permissions)?;
         file.as_file().sync_all()?;
@@ -122,10 +126,10 @@ impl<'a> Staged<'a> {
     }
 
     fn commit(self) -> Result<(), Obstacle> {
-        if fs::read(&self.target)? != self.expected.as_bytes() {
+        if fs::read(self.target)? != self.expected.as_bytes() {
             return Err(Obstacle::Changed);
         }
-        Ok(self.temporary.persist(&self.target).map_err(io::Error::from)?)
+        Ok(self.temporary.persist(self.target).map_err(io::Error::from)?)
     }
 }
 

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use similar::TextDiff;
 use uelint_rules::{Finding, Fix, Safety};
-use uelint_workspace::Workspace;
+use uelint_workspace::{Workspace, normalize};
 
 use self::disk::{Obstacle, Rewrite};
 use self::pass::{Pass, Verdict};
@@ -81,7 +81,12 @@ impl Fixer<'_> {
         let mut refused = Refused::default();
         let plan = self.plan(Purpose::Show, &mut refused)?;
         let places = Places::new(self.workspace);
-        let patch = plan.files.iter().map(|(path, rewrite)| diff(&places.path(path), rewrite));
+        let here = std::fs::canonicalize(".")?;
+        let patch = plan.files.iter().map(|(path, rewrite)| {
+            // `git apply` follows no link.
+            let unlinked = rewrite.real_path.strip_prefix(&here).map(normalize);
+            diff(&places.path(unlinked.as_deref().unwrap_or(path)), rewrite)
+        });
         terminal::print_document(&patch.collect::<String>())?;
         self.tell("would fix", &plan, &refused);
         if plan.withheld > 0 {
@@ -186,6 +191,9 @@ impl Fixer<'_> {
                 continue;
             }
             match self.read(path, purpose) {
+                Ok(rewrite) if plan.files.values().any(|it| it.real_path == rewrite.real_path) => {
+                    drop(refused.files.insert(path.clone(), Obstacle::Linked))
+                }
                 Ok(rewrite) => drop(plan.files.insert(path.clone(), rewrite)),
                 Err(obstacle) => drop(refused.files.insert(path.clone(), obstacle)),
             }
@@ -204,7 +212,9 @@ impl Fixer<'_> {
 
     fn tell(&self, verb: &str, plan: &Plan, refused: &Refused) {
         let places = Places::new(self.workspace);
-        for (path, obstacle) in &refused.files {
+        for (path, obstacle) in
+            refused.files.iter().filter(|(_, it)| !matches!(it, Obstacle::Linked))
+        {
             terminal::note(&format!("did not fix {}: {obstacle}", places.path(path)));
         }
         for ((rule, path, symbol), reason) in &refused.findings {
