@@ -1,6 +1,6 @@
 //! Runs the rules on one project, then applies its suppressions, baseline and levels.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -18,6 +18,9 @@ use crate::{Error, Report, Skipped, assets, notes, threads};
 
 /// The rules that may miss findings for want of assets.
 const READ_ASSETS: [&str; 4] = ["GC-02", "GC-03", "GC-07", "GC-18"];
+
+/// The files and folders to report on.
+pub(crate) type Asked = BTreeSet<PathBuf>;
 
 pub(crate) struct Check<'a> {
     index: &'a Index,
@@ -50,7 +53,7 @@ impl<'a> Check<'a> {
     }
 
     /// Everything at or below `paths`, with the baseline applied.
-    pub fn report(&self, paths: &[PathBuf]) -> Report {
+    pub fn report(&self, paths: &Asked) -> Report {
         let Checked { mut findings, withheld, failures } = self.run_within(paths);
         let mut report = self.coverage(paths, failures);
         if let Some(baseline) = &self.index.settings.baseline {
@@ -67,7 +70,7 @@ impl<'a> Check<'a> {
 
     /// What `baseline` should accept at or below `paths`. That includes findings that are withheld,
     /// and those of an audit that it accepts already.
-    pub fn to_accept(&self, paths: &[PathBuf], baseline: &Baseline) -> Vec<Finding> {
+    pub fn to_accept(&self, paths: &Asked, baseline: &Baseline) -> Vec<Finding> {
         let Checked { findings, withheld, .. } = self.run_within(paths);
         let mut new = [findings, withheld].concat();
         let accepted = baseline.take_accepted(&self.index.root, &mut new);
@@ -75,7 +78,7 @@ impl<'a> Check<'a> {
         [accepted, new].concat()
     }
 
-    fn run_within(&self, paths: &[PathBuf]) -> Checked {
+    fn run_within(&self, paths: &Asked) -> Checked {
         let files =
             paths.iter().map(|path| Some(self.state.files.get_key_value(&**path)?.0.clone()));
         let mut checked = self.run(files.collect::<Option<Vec<_>>>().as_deref());
@@ -100,7 +103,7 @@ impl<'a> Check<'a> {
     }
 
     /// A report of what was and was not read, with no findings yet.
-    fn coverage(&self, paths: &[PathBuf], mut notes: Vec<String>) -> Report {
+    fn coverage(&self, paths: &Asked, mut notes: Vec<String>) -> Report {
         let content = self.state.content.as_deref();
         let reads_assets = |rule: &&Rule| READ_ASSETS.contains(&rule.id) && self.policy.runs(rule);
         // The folder around a project is a root too, with nothing in it to check.
@@ -129,7 +132,7 @@ impl<'a> Check<'a> {
     }
 
     /// Whether a run on `paths` would have found this rule's finding in this file, were it there.
-    pub fn examined(&self, paths: &[PathBuf], rule: &str, path: &Path, symbol: &str) -> bool {
+    pub fn examined(&self, paths: &Asked, rule: &str, path: &Path, symbol: &str) -> bool {
         if !is_within(path, paths) || !self.index.covers(path) || self.is_broken(path, symbol) {
             return false;
         }
@@ -231,6 +234,6 @@ impl<'a> Check<'a> {
     }
 }
 
-fn is_within(path: &Path, paths: &[PathBuf]) -> bool {
-    paths.iter().any(|above| path.starts_with(above))
+fn is_within(path: &Path, paths: &Asked) -> bool {
+    path.ancestors().any(|above| paths.contains(above))
 }

@@ -1,5 +1,6 @@
 //! Which projects are loaded, and keeping them in step with the disk.
 
+use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
@@ -13,11 +14,8 @@ use crate::root::{self, Extent, Root};
 use crate::settings::Settings;
 use crate::{Error, Progress, Workspace, normalize, walk};
 
-/// A path that the user asked for, and the project around it.
-pub(crate) struct Request {
-    path: PathBuf,
-    root: Root,
-}
+/// Each path that the user asked for, and the project around it.
+pub(crate) type Requests = BTreeMap<PathBuf, Root>;
 
 /// A folder in which a change can change findings.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,11 +45,11 @@ impl Workspace {
         let is_folder =
             fs::metadata(&path).map_err(|cause| Error::not_found(&path, cause))?.is_dir();
         let mut requests = self.requests.lock();
-        if !requests.iter().any(|request| request.path == path) {
-            // A changelist names hundreds of files in one project.
-            let known = self.owner(&path).filter(|it| !is_folder && it.admits(&path));
-            let root = known.map_or_else(|| Root::enclosing(&path), |index| index.root.clone());
-            requests.push(Request { path, root });
+        // A changelist names thousands of files in one project.
+        if let Some(index) = self.owner(&path).filter(|it| !is_folder && it.admits(&path)) {
+            requests.entry(path).or_insert_with(|| index.root.clone());
+        } else if !requests.contains_key(&path) {
+            requests.insert(path.clone(), Root::enclosing(&path));
             self.reindex(&requests, |_| false, progress);
         }
         Ok(())
@@ -66,8 +64,7 @@ impl Workspace {
     /// Drops the projects that were loaded only for paths in this folder.
     pub fn unload(&self, folder: &Path) {
         let (folder, mut requests) = (normalize(folder), self.requests.lock());
-        requests
-            .retain(|it| it.path != folder && (it.path.is_dir() || !it.path.starts_with(&folder)));
+        requests.retain(|path, _| *path != folder && (path.is_dir() || !path.starts_with(&folder)));
         self.reindex(&requests, |_| false, &|_| {});
     }
 
@@ -94,7 +91,7 @@ impl Workspace {
             changed |= index.refresh_assets(&paths);
         }
         if !reshaped.is_empty() {
-            requests.iter_mut().for_each(|request| request.root = Root::enclosing(&request.path));
+            requests.iter_mut().for_each(|(path, root)| *root = Root::enclosing(path));
             self.reindex(&requests, |root| reshaped.contains(root), &|_| {});
             if indexes.iter().any(|index| index.peek().content.is_some()) {
                 self.load_missing_assets(&|_| {});
@@ -138,9 +135,9 @@ impl Workspace {
     }
 
     /// Makes the loaded projects exactly those that `requests` need, keeping any that is not stale.
-    fn reindex(&self, requests: &[Request], is_stale: impl Fn(&Root) -> bool, on: OnProgress<'_>) {
+    fn reindex(&self, requests: &Requests, is_stale: impl Fn(&Root) -> bool, on: OnProgress<'_>) {
         let old = self.indexes();
-        let mut wanted: Vec<_> = requests.iter().map(|request| request.root.clone()).collect();
+        let mut wanted: Vec<_> = requests.values().cloned().collect();
         // Outermost first, so that a folder is loaded before the folders that it absorbs.
         wanted.sort_by(|a, b| b.cmp(a));
         let mut new = Vec::<Arc<Index>>::new();
@@ -157,7 +154,7 @@ impl Workspace {
                 _ => self.build(root, previous, on).into(),
             };
             let is_wanted =
-                |inner: &&Root| requests.iter().any(|it| inner.folder.starts_with(&it.path));
+                |inner: &&Root| inner.folder.ancestors().any(|it| requests.contains_key(it));
             wanted.extend(index.nested.iter().filter(is_wanted).cloned());
             new.push(index);
         }

@@ -8,10 +8,10 @@ use uelint_model::{Content, Project};
 use uelint_rules::{Finding, Fix, Rule};
 
 use crate::baseline::Baseline;
-use crate::check::Check;
+use crate::check::{Asked, Check};
 use crate::index::Index;
 use crate::kind::Kind;
-use crate::loading::Request;
+use crate::loading::Requests;
 use crate::policy::Selection;
 use crate::root::{Extent, Root};
 use crate::selector::Selector;
@@ -36,7 +36,7 @@ pub struct Workspace {
     pub(crate) store: Store,
     pub(crate) indexes: RwLock<Vec<Arc<Index>>>,
     /// Held while projects are loaded or follow the disk. Edits and checks never take it.
-    pub(crate) requests: Mutex<Vec<Request>>,
+    pub(crate) requests: Mutex<Requests>,
     pub(crate) cache: Option<PathBuf>,
     pub(crate) baseline: Option<PathBuf>,
     selection: RwLock<Selection>,
@@ -273,7 +273,7 @@ impl Workspace {
     fn each_check(
         &self,
         paths: &[PathBuf],
-        mut visit: impl FnMut(&Root, &Check<'_>, &[PathBuf]),
+        mut visit: impl FnMut(&Root, &Check<'_>, &Asked),
     ) -> Result<(), Error> {
         if let Some(error) = self.errors().into_iter().next() {
             return Err(error);
@@ -283,11 +283,13 @@ impl Workspace {
             let mut own: Vec<_> = paths.iter().map(|path| normalize(path)).collect();
             own.retain(|path| index.covers(path) || index.root.folder.starts_with(path));
             index.respell_as_indexed(&mut own);
-            own.sort();
-            own.dedup();
             if !own.is_empty() {
                 let state = index.current(&self.store);
-                visit(&index.root, &Check::new(&index, &state, &selection)?, &own);
+                visit(
+                    &index.root,
+                    &Check::new(&index, &state, &selection)?,
+                    &Asked::from_iter(own),
+                );
             }
         }
         Ok(())
