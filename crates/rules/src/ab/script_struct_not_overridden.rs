@@ -1,6 +1,6 @@
 use uelint_model::{Class, Function, Node};
 
-use crate::fix::{declare_member, replace};
+use crate::fix::{declare_member, exception_promise, replace};
 use crate::rp::missing_serializer_trait::may_have_trait;
 use crate::{Context, Finding, Fix, Level, Rule, Safety};
 
@@ -50,8 +50,9 @@ fn missing(class: Class<'_>) -> Option<Finding> {
     let message = format!(
         "`{name}` does not override `GetScriptStruct`, so the engine treats it as its parent, and its own fields do not cross the network. Return `{name}::StaticStruct()` from it."
     );
+    let promise = exception_promise(class, "GetScriptStruct");
     let getter = format!(
-        "virtual UScriptStruct* GetScriptStruct() const override\n{{\n\treturn {name}::StaticStruct();\n}}"
+        "virtual UScriptStruct* GetScriptStruct() const{promise} override\n{{\n\treturn {name}::StaticStruct();\n}}"
     );
     let fix = declare_member(class, &getter)
         .map(|edit| Fix::new("Override `GetScriptStruct`", Safety::Unsafe, [edit]));
@@ -108,6 +109,18 @@ mod tests {
         check(&RULE, &before);
         let added = "\npublic:\n\tvirtual UScriptStruct* GetScriptStruct() const override\n\t{\n\t\treturn FAim::StaticStruct();\n\t}\n";
         check_fix(&RULE, &before, &aim("", added));
+    }
+
+    #[test]
+    fn the_override_repeats_the_parents_noexcept() {
+        let below_shot = |members: &str| {
+            aim("", members).replace("FGameplayAbilityTargetData_SingleTargetHit", "FShot")
+                + "\nUSTRUCT() struct FShot : public FGameplayAbilityTargetData {
+                    UScriptStruct* GetScriptStruct() const noexcept override { return StaticStruct(); }
+                };"
+        };
+        let added = "\npublic:\n\tvirtual UScriptStruct* GetScriptStruct() const noexcept override\n\t{\n\t\treturn FAim::StaticStruct();\n\t}\n";
+        check_fix(&RULE, &below_shot(""), &below_shot(added));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Adds a member function to a class.
 
-use uelint_model::{Class, File, Function, Node, Span};
+use uelint_model::{Class, File, Function, Node, Span, has_identifier};
 
 use super::{Layout, replace};
 use crate::Edit;
@@ -49,4 +49,11 @@ pub(crate) fn macros_given(class: Class<'_>) -> impl Iterator<Item = &str> {
     let calls =
         files.into_iter().flat_map(File::macros).filter(move |it| it.arguments().any(names_it));
     calls.flat_map(move |call| class.project().defines(call.name()))
+}
+
+/// What an override of `name` must repeat after its `const`, if anything.
+pub(crate) fn exception_promise(class: Class<'_>, name: &str) -> &'static str {
+    let inherited = class.parent().and_then(|parent| parent.find_function(name));
+    let declared = inherited.and_then(|it| it.declaration().text().split('{').next());
+    if declared.is_some_and(|it| has_identifier(it, "noexcept")) { " noexcept" } else { "" }
 }

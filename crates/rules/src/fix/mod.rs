@@ -13,4 +13,4 @@ pub(crate) use layout::{
     Layout, are_built_together, insert_after, insert_before, is_built_whole, is_in_list,
     prepend_to_block, remove_declaration, replace,
 };
-pub(crate) use members::{append_definition, declare_member, macros_given};
+pub(crate) use members::{append_definition, declare_member, exception_promise, macros_given};

@@ -5,8 +5,8 @@ use uelint_model::{
 };
 
 use crate::fix::{
-    append_definition, declare_member, include, insert_after, macros_given, prepend_to_block,
-    replace,
+    append_definition, declare_member, exception_promise, include, insert_after, macros_given,
+    prepend_to_block, replace,
 };
 use crate::prose::list;
 use crate::{Context, Edit, Finding, Fix, Level, Rule, Safety};
@@ -236,7 +236,9 @@ fn add_override(class: Class<'_>, missing: &[Property<'_>]) -> Option<Fix> {
     if is_written_by_macro || !missing.iter().all(can_add) {
         return None;
     }
-    let signature = format!("GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& {LIST}) const");
+    let promise = exception_promise(class, "GetLifetimeReplicatedProps");
+    let signature =
+        format!("GetLifetimeReplicatedProps(TArray<FLifetimeProperty>& {LIST}) const{promise}");
     let lines: String = missing
         .iter()
         .map(|&property| format!("\t{}\n", registering_line(class.name(), property)))

@@ -275,6 +275,17 @@ fn no_override_that_the_parent_or_a_macro_rules_out() {
 }
 
 #[test]
+fn the_override_repeats_the_parents_noexcept() {
+    let inherited = format!("public: {} noexcept;", START.replace("AGun::", ""));
+    let fixture = rifle(&inherited, AIM).replace("Zoom;\n", "Zoom;\n// ^ warning `Zoom`\n");
+    let found = check(&RULE, &fixture).remove(0);
+    let written = String::from_iter(found.fixes[0].edits.iter().map(|edit| edit.text.as_str()));
+    assert!(
+        written.contains(") const noexcept override;") && written.contains(") const noexcept\n{")
+    );
+}
+
+#[test]
 fn the_override_goes_in_the_classes_own_file_and_in_no_comment() {
     let sources = format!(
         "{AIM}/* Old:\nvoid Old();\n*/\n//- Windows/RifleWindows.cpp\nvoid ARifle::Rumble() {{}}"
