@@ -89,7 +89,7 @@ fn drains_a_queue(site: Node<'_>) -> bool {
         around.precedes(call) || copy.is_some_and(|it| !it.is_reference() && it.precedes(call))
     };
     let is_swapped_in = |mention: Node<'_>| {
-        let swap = mention.parent().filter(|it| it.is_call_to(&["Swap", "Exchange"]));
+        let swap = mention.parent().filter(|it| it.is_swap());
         swap.is_some_and(|it| {
             it.precedes(around) && it.arguments().any(|other| other.property().is_some())
         })

@@ -67,6 +67,15 @@ impl<'a> Gates<'a> {
         match node.kind() {
             Kind::Block | Kind::Case => self.sequence(node, gate),
             Kind::If | Kind::Ternary => self.branches(node, gate),
+            Kind::Loop if node.name() != "do" => {
+                let test = node.child(Role::Condition).map(|test| truth(test, self.depth));
+                let inside = test.map_or(gate, |test| gate & test.when_true);
+                for child in node.children() {
+                    let follows_test = matches!(child.role(), Role::Body | Role::Update);
+                    self.fill(child, if follows_test { inside } else { gate });
+                }
+                Reach::EVERYWHERE
+            }
             Kind::Binary if node.continues_on().is_some() => {
                 if let Some((left, right)) = node.operands() {
                     let test = truth(left, self.depth);

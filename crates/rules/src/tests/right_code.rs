@@ -94,6 +94,7 @@ fn a_queue_that_is_sent_from_a_copy() {
             ("Orders.Reset(); Orders.Add(1); TArray<int32> Batch = Orders;", "warning"),
             ("const TArray<int32> Batch = Orders; Orders.Reset();", ""),
             ("TArray<int32> Batch; Swap(Batch, Orders);", ""),
+            ("TArray<int32> Batch; std::swap(Batch, Orders);", ""),
         ],
     );
 }
@@ -105,6 +106,22 @@ fn a_list_that_is_swapped_out_afterwards_is_no_queue() {
         "TArray<int32> Orders;",
         "void AForge::Tick(float Seconds) { TArray<int32> Seen; Scan(Seen); for (int32 Count : Seen) ServerOrder(Count); PART }",
         &[("Swap(Orders, Seen);", "warning")],
+    );
+}
+
+#[test]
+fn a_loop_that_only_the_server_enters() {
+    each(
+        "NA-04",
+        "",
+        "void AForge::Tick(float Seconds) { PART }",
+        &[
+            ("while (Heat > 9) Heat -= 9;", "warning"),
+            ("do Heat -= 9; while (HasAuthority() && Heat > 9);", "warning"),
+            ("while (HasAuthority() && Seconds-- > 9) {} Heat -= 9;", "warning"),
+            ("while (HasAuthority() && Heat > 9) Heat -= 9;", ""),
+            ("for (; HasAuthority() && Heat > 9; Heat -= 9) Light();", ""),
+        ],
     );
 }
 
