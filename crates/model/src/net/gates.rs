@@ -177,10 +177,7 @@ fn passes(expression: Node<'_>, depth: u32) -> Reach {
     if !matches!(expression.kind(), Kind::Call | Kind::Name) {
         return Reach::EVERYWHERE;
     }
-    // To stop for want of a game mode is the crash, and no guard against it.
-    if never_returns(expression)
-        && !expression.conditions().first().is_some_and(|it| it.test.is_existence_test())
-    {
+    if never_returns(expression) && !stops_for_want_of_object(expression, depth) {
         return Reach::NOWHERE;
     }
     if let Some(test) = expression.asserted().or_else(|| asserted_by_name(expression)) {
@@ -216,6 +213,16 @@ fn never_returns(call: Node<'_>) -> bool {
     call.is_call_to(&["checkNoEntry", "unimplemented"])
         || call.is_call_to(&["UE_LOG", "UE_LOGFMT"])
             && call.argument(1).is_some_and(|it| it.name() == "Fatal")
+}
+
+/// To stop because this machine has no game mode is the crash, and no guard against it.
+fn stops_for_want_of_object(stop: Node<'_>, depth: u32) -> bool {
+    let test = stop.ancestors().find_map(|it| it.child(Role::Condition));
+    let parts = test.into_iter().flat_map(Node::descendants).map(|it| it.as_condition(true).test);
+    let mut asked = parts
+        .filter(|&it| it.continues_on().is_none() && truth(it, depth).is_about_machines())
+        .peekable();
+    asked.peek().is_some() && asked.all(Node::is_existence_test)
 }
 
 /// The test of a studio's own assertion, such as `GAME_CHECK(..)`, which is often defined out of sight.

@@ -135,14 +135,29 @@ fn a_branch_that_stops_the_game() {
             ("UE_LOG(LogForge, Error, TEXT(\"No\"))", "warning"),
             ("UE_LOG(LogForge, Fatal, TEXT(\"No\"))", ""),
             ("checkNoEntry()", ""),
+            ("check(Smith); checkNoEntry()", ""),
             ("return", ""),
+        ],
+    );
+    each(
+        "NA-04",
+        "",
+        "void AForge::Tick(float Seconds) { if (PART) checkNoEntry(); Heat = 1; }",
+        &[
+            ("!Smith", "warning"),
+            ("Smith && !Smith->HasAuthority()", ""),
+            ("!GetWorld()->GetAuthGameMode() || !HasAuthority()", ""),
         ],
     );
     each(
         "RP-04",
         "",
-        "void AForge::BeginPlay() { AGameModeBase* Mode = GetWorld()->GetAuthGameMode(); if (!Mode) { PART; } Mode->ResetLevel(); }",
-        &[("checkNoEntry()", "warning"), ("return", "")],
+        "void AForge::BeginPlay() { AGameModeBase* Mode = GetWorld()->GetAuthGameMode(); if PART; Mode->ResetLevel(); }",
+        &[
+            ("(!Mode) checkNoEntry()", "warning"),
+            ("(!Mode || bLit) checkNoEntry()", "warning"),
+            ("(!Mode) return", ""),
+        ],
     );
 }
 
