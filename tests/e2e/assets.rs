@@ -162,14 +162,39 @@ GameInstanceClass=/Script/Engine.GameInstance
 fn a_missing_submodule_withholds_claims_only_if_it_could_hold_assets() {
     let game = without(&[SLAM_NOTIFY]);
     let whole = game.findings(ASSET_RULES);
-    for (folder, expected) in [("Docs/Wiki", whole), ("Plugins/Doors", Vec::new())] {
+    for (folder, expected) in
+        [("Docs/Wiki", whole), ("Mods/Locks", Vec::new()), ("Plugins/Doors", Vec::new())]
+    {
         fs::create_dir_all(game.path(folder)).unwrap();
         game.write(".gitmodules", format!("[submodule \"A\"]\n\tpath = {folder}\n"));
         assert_eq!(game.findings(ASSET_RULES), expected);
     }
 
     let mut editor = Editor::ready(&game);
-    game.write("Plugins/Doors/Doors.uplugin", "{}");
+    game.write("Plugins/Doors/Hinge.h", "");
+    editor.sees(SOURCE, "GC-02", 1);
+    fs::remove_file(game.path("Plugins/Doors/Hinge.h")).unwrap();
+    editor.sees(SOURCE, "GC-02", 0);
+    fs::remove_dir(game.path("Plugins/Doors")).unwrap();
+    editor.sees(SOURCE, "GC-02", 1);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_server_watches_linked_content_even_if_it_comes_late() {
+    use crate::lsp::disk::{editor_watches, report_changes};
+
+    let game = without(&[SLAM_NOTIFY]);
+    std::os::unix::fs::symlink("../../Art", game.path("Content/Art")).unwrap();
+    let mut editor = Editor::ready_with(&game, editor_watches);
+    fs::create_dir(game.path("../Art")).unwrap();
+    report_changes(&mut editor, &[SOURCE]);
+    editor.sees(SOURCE, "GC-02", 1);
+    game.write("../Art/GC_Slam.uasset", Writer::new().cue(SLAM).bytes());
+    editor.sees(SOURCE, "GC-02", 0);
+
+    let mut editor = Editor::ready_with(&game, editor_watches);
+    fs::remove_file(game.path("../Art/GC_Slam.uasset")).unwrap();
     editor.sees(SOURCE, "GC-02", 1);
 }
 

@@ -115,6 +115,7 @@ impl Reader {
         self.session.tell(Session::everything_changed);
         self.update_watches(None);
         self.workspace.load_assets(&progress);
+        self.update_watches(None);
         Ok(())
     }
 

@@ -10,6 +10,7 @@ use parking_lot::{Mutex, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use rayon::prelude::*;
 use uelint_model::{ConfigFile, Content, Inputs, Module, Project};
 
+use self::content::Edges;
 use crate::cache::Cache;
 use crate::kind::Kind;
 use crate::parse::Parse;
@@ -26,7 +27,7 @@ pub(crate) struct Index {
     pub root: Root,
     pub settings: Settings,
     pub nested: Vec<Root>,
-    /// The links to folders that the walk followed.
+    /// The links to folders that the walk for sources followed, or would have.
     pub links: Vec<PathBuf>,
     /// Folders and links that the walk could not enter.
     pub unwalked: Vec<Skipped>,
@@ -41,6 +42,8 @@ pub(crate) struct State {
     pub files: BTreeMap<Arc<Path>, Parse>,
     /// `None` until the assets are read.
     pub content: Option<Arc<Content>>,
+    /// What the walk for assets met on its way.
+    pub content_edges: Edges,
     /// The revision of each open file, as of when `files` was last brought up to date.
     revisions: HashMap<Arc<Path>, u64>,
     /// Built when first asked for, or why that failed.
@@ -165,9 +168,9 @@ impl Index {
         Self::apply(&mut state, self.reparse(paths, store))
     }
 
-    pub fn set_content(&self, content: Arc<Content>) {
+    pub fn set_content(&self, content: Arc<Content>, edges: Edges) {
         let mut state = self.state.write();
-        (state.content, state.model) = (Some(content), None);
+        (state.content, state.content_edges, state.model) = (Some(content), edges, None);
     }
 
     fn reparse(&self, mut paths: Vec<Arc<Path>>, store: &Store) -> Vec<(Arc<Path>, Option<Parse>)> {

@@ -111,7 +111,9 @@ impl Workspace {
         let mut settings = Vec::from_iter(&next_settings);
         for index in &indexes {
             folders.push(FolderRead::root(&index.root));
-            folders.extend(index.links.iter().cloned().map(FolderRead::Link));
+            let state = index.peek();
+            let links = index.links.iter().chain(&state.content_edges.links);
+            folders.extend(links.cloned().map(FolderRead::Link));
             settings.extend(index.settings.file.iter().chain(&index.settings.depends_on));
         }
         let holder = |path: &PathBuf| path.ancestors().find(|it| it.is_dir()).map(Path::to_owned);
@@ -172,8 +174,10 @@ impl Workspace {
         let cache = Cache::new(self.cache.as_deref(), &root.folder);
         let index = Index::load(root, settings, &self.store, cache, on);
         let previous = previous.filter(|previous| previous.nested == index.nested);
-        if let Some(content) = previous.and_then(|previous| previous.peek().content.clone()) {
-            index.set_content(content);
+        if let Some(state) = previous.map(|previous| previous.peek())
+            && let Some(content) = &state.content
+        {
+            index.set_content(content.clone(), state.content_edges.clone());
         }
         index
     }

@@ -21,7 +21,7 @@ pub(crate) struct Layout {
     pub files: Vec<Arc<Path>>,
     /// Projects of their own below this one.
     pub nested: Vec<Root>,
-    /// The links to folders that were followed.
+    /// The links to folders that were followed, and those whose target is yet to come.
     pub links: Vec<PathBuf>,
     pub skipped: Vec<Skipped>,
 }
@@ -53,11 +53,11 @@ pub(crate) fn is_in_content(root: &Path, path: &Path) -> bool {
 pub(crate) fn assets(root: &Root, folders: &[&Path]) -> Layout {
     let is_inside = |path: &Path| folders.iter().any(|folder| path.starts_with(folder));
     let leads_in = |path: &Path| folders.iter().any(|folder| folder.starts_with(path));
-    // A submodule of documents or tools is no loss.
+    // A submodule of documents or tools is no loss. Any other may be a plugin.
     let is_needless = |path: &Path| {
-        let mut names = path.strip_prefix(&root.folder).unwrap_or(path).iter();
-        !names.any(|it| it.eq_ignore_ascii_case("Plugins") || it.eq_ignore_ascii_case("Content"))
-            && is_missing_submodule(path)
+        let top = path.strip_prefix(&root.folder).unwrap_or(path).iter().next().unwrap_or_default();
+        let aids = ["Build", "Doc", "Docs", "Documentation", "Scripts", "Tools", "Wiki"];
+        aids.iter().any(|it| top.eq_ignore_ascii_case(it)) && is_missing_submodule(path)
     };
     walk(root, &|Entry { path, is_folder, .. }| match is_folder {
         true => {
@@ -118,7 +118,10 @@ fn walk(root: &Root, wanted: Wanted<'_>) -> Layout {
                     }
                     Ok(true) => listing.files.push(link),
                     Ok(false) => {}
-                    Err(error) => layout.skip(&link, error),
+                    Err(error) => {
+                        layout.links.extend((!link.exists()).then(|| link.clone()));
+                        layout.skip(&link, error);
+                    }
                 }
             }
             layout.files.extend(listing.files.into_iter().map(Arc::from));

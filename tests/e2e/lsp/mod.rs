@@ -3,7 +3,7 @@
 mod build_file;
 mod clients;
 mod diagnostics;
-mod disk;
+pub mod disk;
 pub mod editor;
 mod fixes;
 mod game;
