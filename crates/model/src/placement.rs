@@ -60,7 +60,7 @@ impl<'a> OwnCopies<'a> {
 impl Class<'_> {
     fn is_made_for_levels(self) -> bool {
         self.is_any(&PLACED_BASES)
-            || self.lineage().any(|it| names_spawner(it.name()))
+            || self.lineage().any(|it| names_level_actor(it.name()))
             || self.lineage().flat_map(Class::properties).any(is_set_in_level)
     }
 
@@ -84,10 +84,10 @@ fn part_made(call: Node<'_>) -> Option<Class<'_>> {
     call.template_argument().filter(|_| is_certain)?.class()
 }
 
-fn names_spawner(class: &str) -> bool {
+fn names_level_actor(class: &str) -> bool {
     match words(class).last() {
-        Some("Point" | "Volume" | "Zone") => has_word(class, &["Spawn"]),
-        last => last == Some("Spawner"),
+        Some("Box" | "Point" | "Volume" | "Zone") => has_word(class, &["Spawn", "Trigger"]),
+        last => matches!(last, Some("Spawner" | "Trigger")),
     }
 }
 

@@ -191,6 +191,8 @@ fn an_actor_in_a_level_runs_on_clients_though_it_does_not_replicate() {
         "AMint : public ATriggerBox {",
         "ACoinSpawner : public AActor {",
         "ACoinSpawnPoint : public AActor {",
+        "AGoalTrigger : public AActor {",
+        "AGoalTriggerBox : public AActor {",
         "AMint : public AActor { UPROPERTY(EditInstanceOnly) int32 Count;",
         "AMint : public AActor { UPROPERTY(EditAnywhere) TArray<ATargetPoint*> Spots;",
     ] {
@@ -205,6 +207,7 @@ fn an_actor_in_a_level_runs_on_clients_though_it_does_not_replicate() {
 fn quiet_for_an_actor_that_clients_may_not_have() {
     for head in [
         "AMint : public AActor {",
+        "ATriggerHappyBot : public AActor {",
         "AMint : public AActor { UPROPERTY(EditAnywhere) TSubclassOf<ATargetPoint> Spot;",
         "ACoinSpawner : public AActor { ACoinSpawner() { bNetLoadOnClient = false; }",
         "ACoinSpawner : public AActor { static void Make() { World->SpawnActor<ACoinSpawner>(); }",
