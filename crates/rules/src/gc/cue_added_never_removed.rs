@@ -1,4 +1,4 @@
-use uelint_model::{Class, CueAction, CueCall, Function, Kind, Node};
+use uelint_model::{Class, CueAction, CueCall, Function, Kind, Node, has_word};
 
 use super::hooks::with_own_methods;
 use super::lasting::is_subobject;
@@ -132,10 +132,19 @@ fn missed_exit<'a>(add: &CueCall<'a>, removals: &[&CueCall<'a>]) -> Option<Node<
             })
     };
     let ends = ability.lineage().flat_map(Class::functions).filter(is_end);
-    if with_own_methods(ability, ends.filter_map(Function::body).collect()).into_iter().any(removes)
-        || !removals.iter().all(|it| are_related(it.site, add.site))
-    {
+    let mut at_end = with_own_methods(ability, ends.filter_map(Function::body).collect());
+    at_end.retain(|&it| removes(it));
+    if !removals.iter().all(|it| are_related(it.site, add.site)) {
         return None;
+    }
+    let on_cancel = ability.find_function("CancelAbility").and_then(Function::body);
+    let cancel_removes =
+        with_own_methods(ability, on_cancel.into_iter().collect()).into_iter().any(removes);
+    if !at_end.is_empty() {
+        // A helper's removal runs only if its call does.
+        let own = at_end.iter().filter(|it| it.function().is_some_and(|it| is_end(&it)));
+        let tests: Option<Vec<_>> = own.map(|&it| test_for_no_cancel(it)).collect();
+        return tests?.first().copied().filter(|_| !cancel_removes && removals.len() == 1);
     }
     let others =
         ability.functions().filter(|it| *it != adder && !ABILITY_ENDS.contains(&it.name()));
@@ -144,12 +153,15 @@ fn missed_exit<'a>(add: &CueCall<'a>, removals: &[&CueCall<'a>]) -> Option<Node<
             && call.is_on_self()
             && call.function().is_some_and(|it| it.name() != "ActivateAbility")
     });
-    let on_cancel = ability.find_function("CancelAbility").and_then(Function::body);
-    let cancel_removes =
-        with_own_methods(ability, on_cancel.into_iter().collect()).into_iter().any(removes);
     exits.find(|&exit| {
         !(is_cleaned(exit) || cancel_removes && exit.name().ends_with("CancelAbility"))
     })
+}
+
+/// The test that keeps a cancelled ability from `site`.
+fn test_for_no_cancel(site: Node<'_>) -> Option<Node<'_>> {
+    let mut failed = site.conditions().into_iter().filter(|it| !it.holds).map(|it| it.test);
+    failed.find(|it| it.names_parameter() && has_word(it.name(), &["Cancelled", "Canceled"]))
 }
 
 /// Whether `earlier` lies in no branch that has already left by the time of `later`.
@@ -370,6 +382,19 @@ void Start() { Show(TAG_Hum); Show(TAG_Beam); }
         let cancel = "void CancelAbility() { Asc->RemoveGameplayCue(TAG_Beam); }\n";
         check(&RULE, &ability(&[ADD, cancel, "void OnReleased() { K2_CancelAbility(); }\n"]));
         check(&RULE, &ability(&[ADD, INFO, cancel, "void OnReleased() { K2_EndAbility(); }\n"]));
+    }
+
+    #[test]
+    fn an_end_that_skips_the_removal_when_cancelled() {
+        let stop = "void Stop() { Asc->RemoveGameplayCue(TAG_Beam); }\n";
+        let end = |body: &str| format!("void EndAbility(bool bWasCancelled) {{ {body} }}\n");
+        for body in ["if (!bWasCancelled) Stop();", "if (bWasCancelled) return; Stop();"] {
+            check(&RULE, &ability(&[ADD, INFO, stop, &end(body)]));
+            check(&RULE, &ability(&[ADD, stop, &end(body), "void CancelAbility() { Stop(); }"]));
+        }
+        for body in ["if (bWasCancelled) Stop();", "if (bWasCancelled) Stop(); else Stop();"] {
+            check(&RULE, &ability(&[ADD, stop, &end(body)]));
+        }
     }
 
     #[test]
