@@ -83,11 +83,13 @@ impl<'a> Function<'a> {
     }
 
     /// The writes of server-owned state that ship with no test of the machine before them, here or in the getter that hands the state out.
+    /// A test of local control is none: it keeps out the server, and not the client.
     pub fn unguarded_writes(self) -> impl Iterator<Item = ReplicatedWrite<'a>> {
-        self.replicated_writes().filter(|found| {
+        self.replicated_writes().filter(move |found| {
             let node = found.write.node;
             let handed_out = found.mention.callee().and_then(|getter| getter.returns().last());
-            !node.is_behind_machine_test()
+            let is_mistaken = || node.is_left_to_own_player() && !self.asks_server();
+            (!node.is_behind_machine_test() || is_mistaken())
                 && !handed_out.is_some_and(Node::is_guarded)
                 && node.ships() != Some(false)
                 && !found.is_client_owned()

@@ -59,7 +59,9 @@ impl<'a> Function<'a> {
     /// and past no test that was written for the server and for some clients.
     pub fn unasking_path(self, machines: Machines) -> Option<Evidence<'a>> {
         let is_for_both = |site: Node<'_>| {
-            site.is_behind_machine_test() && site.gate().possible.intersects(Machines::SERVER)
+            site.is_behind_machine_test()
+                && site.gate().possible.intersects(Machines::SERVER)
+                && !site.is_left_to_own_player()
         };
         let asks = |caller: Caller<'_>| {
             caller.link != Link::Input && caller.function.asks_server() || is_for_both(caller.site)

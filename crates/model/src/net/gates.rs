@@ -293,6 +293,11 @@ impl Node<'_> {
                 || self.conditions().iter().any(|known| is_choice(known.test, DEPTH)))
     }
 
+    /// Whether the tests before this ask for local control, and for nothing else about the machine.
+    pub(crate) fn is_left_to_own_player(self) -> bool {
+        self.gate().known == Machines::LOCAL
+    }
+
     /// Whether this stands behind a test that the authority always fails, whoever calls its function.
     pub fn is_behind_client_test(self) -> bool {
         self.gate().reaches_client() && self.shuts_out_authority()

@@ -10,7 +10,8 @@ pub(super) static RULE: Rule = Rule {
     level: Level::Warning,
     summary: "A `BlueprintAuthorityOnly` function changes replicated state and relies on the specifier alone.",
     problem: "The specifier stops Blueprint calls on a client. A C++ call goes straight to the body, which changes replicated state \
-              with no test of its own. It is a warning when a C++ caller can run on a client, and info otherwise.",
+              with no test of its own. It is a warning when a C++ caller can run on a client, and info otherwise, or where \
+              that client mirrors or predicts the server, or sets up or tears down its own copy.",
     silence: "The declaration reads as a guard, and holds for every Blueprint that is tried against it.",
     symptom: "A client's inventory, score or stack count differs from the server's after some C++ path runs there.",
     guardrail: "Test authority in the body as well.",

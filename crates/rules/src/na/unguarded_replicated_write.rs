@@ -37,7 +37,7 @@ pub(super) static RULE: Rule = Rule {
     bad: "void AGun::SetAmmo(int32 NewAmmo)\n{\n\tAmmo = NewAmmo;\n}",
     good: "void AGun::SetAmmo(int32 NewAmmo)\n{\n\tif (!HasAuthority())\n\t{\n\t\treturn;\n\t}\n\n\tAmmo = NewAmmo;\n}",
     limits: "Writes made in Blueprints, through pointers or through the output parameters of engine functions, and a caller's condition that only happens to \
-             be false on clients.",
+             be false on clients. A write behind a test that picks clients out, or admits the server and its owner, is taken as meant.",
     fix: Some(
         "Adds the authority test that compiles in the class. None is offered where clients run the function on purpose, as from an OnRep, or where no result is known that would tell the caller of a refusal. \
          In an ability it tests the current activation, so a client still passes before the first one.",

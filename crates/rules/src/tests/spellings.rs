@@ -334,3 +334,36 @@ fn a_listener_behind_a_lambda() {
         ],
     );
 }
+
+#[test]
+fn a_test_of_local_control_is_no_guard() {
+    let bound = "void AForge::SetupPlayerInputComponent(UInputComponent* Input) {
+        Input->BindAction(\"Pump\", IE_Pressed, this, &AForge::OnPump);
+    }";
+    each(
+        "RP-03",
+        "private: void OnPump(); void Spend() { Ingots--; }",
+        &format!("{bound} void AForge::OnPump() {{ PART }}"),
+        &[
+            ("if (!IsLocallyControlled()) return; Heat++;", "warning"),
+            ("if (IsLocallyControlled()) Spend();", "warning"),
+            ("if (IsLocallyControlled()) { Heat++; ServerPump(); }", ""),
+            ("if (IsLocallyControlled() && HasAuthority()) Heat++;", ""),
+            ("if (HasAuthority() || IsLocallyControlled()) Spend();", ""),
+        ],
+    );
+    each(
+        "NA-04",
+        "",
+        "void AForge::Tick(float Seconds) { if (PART) Heat++; }",
+        &[("IsLocallyControlled()", "info"), ("HasAuthority() || IsLocallyControlled()", "")],
+    );
+    assert_eq!(
+        super::fixed_texts(
+            "NA-04",
+            "",
+            "void AForge::Tick(float) { if (IsLocallyControlled()) Heat++; }"
+        ),
+        ""
+    );
+}
