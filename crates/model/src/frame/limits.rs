@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::sources::is_fast;
-use crate::{Condition, Function, Kind, Node, Property, Role, Type, has_word};
+use crate::{Condition, Function, Kind, Link, Node, Property, Role, Type, Write, has_word};
 
 /// How many calls away a write can still be what closes a latch.
 const LATCH_DEPTH: usize = 4;
@@ -57,7 +57,10 @@ pub(super) fn pace(site: Node<'_>) -> Pace<'_> {
     let is_own = |it: &Condition<'_>| site.lambda().is_none_or(|lambda| lambda.contains(it.test));
     let mut pace = Pace::Steady;
     for condition in conditions.filter(is_own) {
-        if is_short_wait(condition) || sends_either_way(condition.test, site) {
+        if is_short_wait(condition)
+            || is_long_press(condition)
+            || sends_either_way(condition.test, site)
+        {
             continue;
         } else if is_movement_test(condition) {
             pace = Pace::WhileMoving(condition.test);
@@ -118,6 +121,31 @@ fn is_short_wait(Condition { test, holds }: Condition<'_>) -> bool {
     })
 }
 
+/// `Held += DeltaSeconds; if (Held > 0.2f)`, where only the player's next press or release sets the time back.
+fn is_long_press(Condition { test, holds }: Condition<'_>) -> bool {
+    let clock = test.ordered_operands(holds).and_then(|(elapsed, limit)| {
+        let is_fixed = limit.is_literal()
+            || limit
+                .property()?
+                .writes()
+                .iter()
+                .all(|it| it.node.function().is_some_and(Function::runs_at_start));
+        elapsed.property().filter(|it| is_fixed && !it.is_blueprint_visible())
+    });
+    let (own, others): (Vec<_>, Vec<_>) =
+        clock.into_iter().flat_map(Property::writes).partition(|it| it.node.root() == test.root());
+    let adds_time = |write: &Write<'_>| {
+        let step = write.as_increment().filter(|it| it.is_up).and_then(|it| it.amount);
+        step.is_some_and(Node::names_parameter)
+    };
+    let is_input = |it: Function<'_>| {
+        it.callers().next().is_some() && it.callers().all(|caller| caller.link == Link::Input)
+    };
+    let writers = others.iter().filter_map(|it| it.node.function());
+    let mut resets = writers.filter(|it| !it.runs_at_start()).peekable();
+    !own.is_empty() && own.iter().all(adds_time) && resets.peek().is_some() && resets.all(is_input)
+}
+
 /// Whether both arms of the `if` that makes `test` have the same call as `site`.
 fn sends_either_way<'a>(test: Node<'a>, site: Node<'a>) -> bool {
     let sends = |arm: Node<'_>| {
@@ -131,13 +159,14 @@ fn sends_either_way<'a>(test: Node<'a>, site: Node<'a>) -> bool {
 
 /// `A != B` or `!A.Equals(B)` on vectors or rotations, with no tolerance to wait for.
 fn is_movement_test(Condition { test, holds }: Condition<'_>) -> bool {
+    let is_tolerance = |it: Node<'_>| it.is_literal() && it.as_number().is_none_or(|it| it > 0.01);
     let tests_change = match (test.kind(), test.name()) {
         (Kind::Binary, "||" | "&&") => {
             return test.children().any(|side| is_movement_test(side.as_condition(holds)));
         }
         (Kind::Binary, "!=") => holds,
         (Kind::Binary, "==") => !holds,
-        (Kind::Call, "Equals") => !holds && !test.arguments().skip(1).any(Node::is_literal),
+        (Kind::Call, "Equals") => !holds && !test.argument(1).is_some_and(is_tolerance),
         _ => false,
     };
     let is_pose = |side: Node<'_>| {
@@ -237,7 +266,7 @@ fn is_latch(test: Node<'_>) -> bool {
     if reads.is_empty() {
         return false;
     }
-    let changes = |write: crate::Write<'_>, member: Property<'_>| {
+    let changes = |write: Write<'_>, member: Property<'_>| {
         write.path().first().is_some_and(|(changed, _)| changed.id == member.id)
     };
     let is_closed_here = test.root().writes().any(|write| {

@@ -52,7 +52,7 @@ fn quiet_behind_a_latch_a_cooldown_or_a_test_for_change() {
     for body in [
         "if (!bSent) { bSent = true; ServerAim(); }",
         "if (!IsIdle()) return; ServerAim(); bSent = true;",
-        "Waited += Dt; if (Waited < 1) return; ServerAim();",
+        "Waited += Dt; if (Waited < 1) return; Waited = 0; ServerAim();",
         "Waited += Dt; const bool bIsDue = IsLocallyControlled() && Waited > 5; if (bIsDue) { Waited = 0; ServerAim(); }",
         "const bool bIsHot = Heat > 9; if (bIsHot) ServerAim();",
         "if (Heat == LastHeat) return; LastHeat = Heat; ServerAim();",
@@ -66,6 +66,23 @@ fn quiet_behind_a_latch_a_cooldown_or_a_test_for_change() {
 }
 
 #[test]
+fn a_long_press_sends_in_every_frame_unless_its_time_starts_again() {
+    let press = "\nvoid ATurret::OnInput(const FInputActionValue& Value) { Waited = 0; }
+        void ATurret::Bind() { Input->BindAction(Hold, ETriggerEvent::Started, this, &ATurret::OnInput); }";
+    let held = |sent: &str| {
+        tick(&format!("if (bManned) {{ Waited += Dt; if (Waited > 0.2f) {{ {sent} }} }}"))
+    };
+    check(&RULE, &(held("ServerAim();") + WARNING + press));
+    for sent in
+        ["ServerAim(); Waited = 0;", "ServerAim(); bManned = false;", "ServerAim(); OnInput({});"]
+    {
+        check(&RULE, &(held(sent) + press));
+    }
+    // With no input in sight, it may be a time-out that ends the actor.
+    check(&RULE, &held("ServerAim();"));
+}
+
+#[test]
 fn quiet_when_the_rpc_closes_the_latch_or_stays_on_one_machine() {
     let closes = "\nvoid ATurret::ServerAim_Implementation() { bSent = true; }";
     check(&RULE, &(tick("if (!bSent) ServerAim();") + closes));
@@ -75,7 +92,11 @@ fn quiet_when_the_rpc_closes_the_latch_or_stays_on_one_machine() {
 
 #[test]
 fn info_when_only_a_rotation_has_to_change() {
-    for test in ["Facing != LastFacing", "!Facing.Equals(LastFacing) || Heat != LastHeat"] {
+    for test in [
+        "Facing != LastFacing",
+        "!Facing.Equals(LastFacing, 0.001f)",
+        "!Facing.Equals(LastFacing) || Heat != LastHeat",
+    ] {
         let body = format!("if ({test}) {{ LastFacing = Facing; ServerAim(); }}");
         check(&RULE, &(tick(&body) + "\n// ^ info `ServerAim`"));
     }
