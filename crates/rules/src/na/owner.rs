@@ -53,8 +53,11 @@ pub(super) fn runs_for_clients(node: Node<'_>) -> bool {
 
 fn own_evidence(class: Class<'_>) -> Option<Owner> {
     let lineage = || class.lineage().filter(|it| it.file().is_some());
+    // An interface may name who deals with the class, as `IAITarget` does.
     let is_named = |words: &[&str]| {
-        lineage().any(|it| has_word(it.name().get(1..).unwrap_or(it.name()), words))
+        lineage()
+            .filter(|it| !it.name().starts_with('I'))
+            .any(|it| has_word(it.name().get(1..).unwrap_or(it.name()), words))
     };
     let nodes = || lineage().flat_map(Class::functions).flat_map(Function::nodes);
     if class.is_any(&["APlayerState", "APlayerController"]) {

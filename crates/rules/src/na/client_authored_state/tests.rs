@@ -88,6 +88,15 @@ fn quiet_on_an_ai_which_no_client_can_send_to() {
 }
 
 #[test]
+fn an_interface_for_ai_does_not_make_an_ai() {
+    let code = sale("// ^ warning `Amount`", "Gold = Amount;");
+    check(
+        &RULE,
+        &(code.replace("public APawn", "public APawn, public IAITarget") + "\nclass IAITarget {};"),
+    );
+}
+
+#[test]
 fn damage_is_left_to_its_own_rule() {
     check(&RULE, &sale("", "Health -= Amount;"));
 }
