@@ -73,7 +73,8 @@ fn only_starts_an_ability(listener: Node<'_>) -> bool {
     };
     let is_scratch = |node: Node<'_>| {
         let mut holders = std::iter::successors(Some(node), |it| it.object());
-        holders.clone().all(|it| !it.is_arrow()) && holders.any(|it| it.local().is_some())
+        holders.clone().all(|it| !it.is_arrow())
+            && holders.any(|it| it.local().is_some_and(|local| !local.is_reference()))
     };
     let acts = |call: &Node<'_>| {
         call.parent().is_some_and(|it| it.kind() == Kind::Statement)

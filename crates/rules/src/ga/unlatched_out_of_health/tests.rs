@@ -118,7 +118,12 @@ fn quiet_where_the_listener_leaves_the_death_to_an_ability() {
         "FGameplayEventData Event; Event.Target = this; Event.TargetTags.AddTag(Tag); System->HandleGameplayEvent(Tag, &Event);",
     ] {
         check(&RULE, &(vitals(BARE) + &rat(body)));
-        for payout in ["DropLoot();", "Killer->AddPoint();", "++Falls;"] {
+        for payout in [
+            "DropLoot();",
+            "Killer->AddPoint();",
+            "++Falls;",
+            "UNews& News = UNews::Get(this); News.Announce(Killer);",
+        ] {
             check(&RULE, &(vitals(&format!("{BARE}{MARK}")) + &rat(&format!("{body} {payout}"))));
         }
     }
