@@ -174,7 +174,7 @@ fn leak(call: Node<'_>) -> Option<Finding> {
         }
     };
     // Adding a mapping context again only replaces it.
-    if call.name() == "AddMappingContext" || is_removed(kind, class) || is_once_only(call) {
+    if call.name() == "AddMappingContext" || is_removed(kind, class, call) || is_once_only(call) {
         return None;
     }
     let cycle = repeatable_entry(function, 2)?;
@@ -231,12 +231,24 @@ fn is_infinite(application: Node<'_>) -> Option<bool> {
     policies.map(|policy| policy.name() == "Infinite").max()
 }
 
-fn is_removed(kind: &Addition, class: Class<'_>) -> bool {
+fn is_removed<'a>(kind: &Addition, class: Class<'a>, addition: Node<'a>) -> bool {
     let family = class.lineage().chain(class.descendants()).flat_map(Class::functions);
     let mut nodes = family.flat_map(|function| function.with_callees(1)).flat_map(Function::nodes);
-    nodes.any(|node| kind.removers.iter().any(|remover| node.name().starts_with(remover)))
+    let removes = |node: Node<'_>| kind.removers.iter().any(|it| node.name().starts_with(it));
+    nodes.any(|node| removes(node) && !looks_up_another(node, addition))
         || kind.removers.contains(&"ClearAllAbilities")
             && class.project().calls_named("ClearAllAbilities").next().is_some()
+}
+
+/// Whether `removal` finds its ability by a member that holds one class, and `addition` grants those of another member.
+fn looks_up_another<'a>(removal: Node<'a>, addition: Node<'a>) -> bool {
+    let inputs = removal.influences().into_iter();
+    let mut look_ups = inputs.filter(|it| it.is_call_to(&["FindAbilitySpecFromClass"]));
+    let Some(sought) = look_ups.find_map(|it| it.argument(0)?.property()) else { return false };
+    let granted = Vec::from_iter(addition.influences().into_iter().filter_map(Node::property));
+    sought.writes().is_empty()
+        && !granted.contains(&sought)
+        && granted.iter().any(|it| it.ty().element().is_some())
 }
 
 /// Whether a flag or a look-up keeps the addition from happening twice.
@@ -331,6 +343,21 @@ UCLASS() class UWand : public UObject {{
         ] {
             check(&RULE, &wand(members));
         }
+    }
+
+    #[test]
+    fn taking_back_one_ability_does_not_take_back_a_list() {
+        let grant =
+            "TArray<TSubclassOf<UGameplayAbility>> Basics; TSubclassOf<UGameplayAbility> Special;
+            void OnEquipped() { for (auto& Basic : Basics) System->GiveAbility(Basic); }";
+        let drop = |start: &str, sought: &str| {
+            format!(
+                "\nvoid Drop() {{ {start} System->ClearAbility(System->FindAbilitySpecFromClass({sought})->Handle); }}"
+            )
+        };
+        check(&RULE, &wand(&format!("{grant}\n// ^ info `GiveAbility`{}", drop("", "Special"))));
+        check(&RULE, &wand(&format!("{grant}{}", drop("for (auto& Basic : Basics)", "Basic"))));
+        check(&RULE, &wand(&format!("{grant}{}", drop("Special = Basics[0];", "Special"))));
     }
 
     #[test]
