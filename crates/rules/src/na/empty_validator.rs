@@ -4,7 +4,7 @@ mod values;
 
 use std::cell::LazyCell;
 
-use uelint_model::{Class, Function, Node, Role, Rpc, is_macro_name, words};
+use uelint_model::{Class, Condition, Function, Machines, Node, Role, Rpc, is_macro_name, words};
 
 use self::usage::{is_acted_on, is_tested, replays_a_move};
 use self::values::can_be_impossible;
@@ -17,7 +17,7 @@ pub(super) static RULE: Rule = Rule {
     name: "empty-validator",
     level: Level::Warning,
     summary: "An RPC's validator accepts everything.",
-    problem: "The declaration says `WithValidation`, but no path through `_Validate` can return false. It is a warning when a Server RPC \
+    problem: "The declaration says `WithValidation`, but no path through `_Validate` can return false; a test of authority cannot, on the server. It is a warning when a Server RPC \
               that a client can send has parameters that `_Implementation` uses in a shipping build and does not test either, and info otherwise. \
               These need no test: a bool, colour, rotator or random seed; an enum or an 8- or 16-bit ID that indexes nothing; a pointer that is only stored; \
               a packed angle or fraction; a struct that its `NetSerialize` quantises; an ability's handle; the name of a montage section; a move that character movement plays again. Before engine 4.25, which may demand a validator, \
@@ -89,8 +89,7 @@ impl<'a> EmptyValidator<'a> {
                 && call.asserted().is_none()
         };
         let accepts = |exit: Node<'_>| {
-            exit.value()
-                .is_some_and(|value| value.origin().as_bool() == Some(true) && !is_passed_on(value))
+            exit.value().is_some_and(|value| always_passes(value, rpc.and_then(Function::rpc)))
         };
         let is_empty = validator.returns().next().is_some()
             && validator.returns().all(accepts)
@@ -184,6 +183,29 @@ impl<'a> EmptyValidator<'a> {
             false => finding.help("The fix rejects only what no game allows. Add the limits of yours, such as a largest value."),
         }
     }
+}
+
+/// `true`, or a test of authority in a Server RPC's validator, which only the authority runs.
+fn always_passes(result: Node<'_>, rpc: Option<Rpc>) -> bool {
+    let test = result.origin();
+    let is_own_owner = |it: Node<'_>| {
+        it.is_call_to(&["GetOwner"])
+            && it.is_on_self()
+            && it.class().is_some_and(|class| class.is_a("UActorComponent"))
+    };
+    let is_certain = |Condition { test, holds }: Condition<'_>| {
+        // A helper, or another object that is asked, may test more than the machine.
+        let is_own = test.calls().all(|it| {
+            it.callee().is_none() && (it.is_on_self() || it.object().is_some_and(is_own_owner))
+        });
+        holds && is_own_owner(test)
+            || is_own && !test.machines_where(!holds).possible.intersects(Machines::AUTHORITY)
+    };
+    !is_passed_on(result)
+        && (test.as_bool() == Some(true)
+            || rpc == Some(Rpc::Server)
+                && !test.is_literal()
+                && test.simple_conditions(true).all(is_certain))
 }
 
 /// Whether a local is handed to a call, which may change it.

@@ -367,3 +367,34 @@ fn a_test_of_local_control_is_no_guard() {
         ""
     );
 }
+
+#[test]
+fn a_validator_that_only_asks_if_it_is_on_the_server() {
+    each(
+        "NA-02",
+        "bool IsOpen() const { return HasAuthority() && bLit; }",
+        "bool AForge::ServerOrder_Validate(int32 Count) { return PART; }
+         void AForge::ServerOrder_Implementation(int32 Count) { Ingots += Count; }",
+        &[
+            ("HasAuthority()", "warning"),
+            ("GetLocalRole() == ROLE_Authority", "warning"),
+            ("HasAuthority() && Count > 0", ""),
+            ("!HasAuthority()", ""),
+            ("IsOpen()", ""),
+            ("Smith->HasAuthority()", ""),
+            ("GetOwner() && GetOwner()->HasAuthority()", ""),
+            ("GetWorld()->GetAuthGameMode<AArena>() != nullptr", ""),
+            ("Cast<AAIController>(GetController()) != nullptr", ""),
+            ("GetNetMode() == NM_DedicatedServer", ""),
+        ],
+    );
+    each(
+        "NA-02",
+        "",
+        "UCLASS() class UBellows : public UActorComponent {
+            UFUNCTION(Server, Reliable, WithValidation) void ServerBlow();
+            bool ServerBlow_Validate() { return GetOwner() && GetOwner()->PART(); }
+        };",
+        &[("HasAuthority", "info"), ("IsHidden", "")],
+    );
+}
