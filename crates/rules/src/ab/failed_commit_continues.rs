@@ -10,7 +10,8 @@ pub(super) static RULE: Rule = Rule {
     summary: "An ability does its work even though its commit failed.",
     problem: "The branch for a failed `CommitAbility` does not leave the function, so the code below it runs. `EndAbility` is an \
               ordinary call and does not return for you. A commit whose result is thrown away, or a commit of only the cost or \
-              cooldown with an empty failure branch, is reported as info. A discarded result is passed over once an effect is already applied.",
+              cooldown with an empty failure branch, is reported as info. So is an override that carries on after its parent's commit. \
+              A discarded result is passed over once an effect is already applied.",
     silence: "Cost and cooldown are checked once before activation, so the commit fails only when they change in between.",
     symptom: "Now and then an ability fires with no cost or cooldown, or starts a task on an ability that has already ended.",
     guardrail: "End the ability and return.",
@@ -29,15 +30,54 @@ const PARTIAL_COMMITS: &[&str] = &[
     "K2_CommitAbilityCooldown",
 ];
 
+/// What tells that the ability has ended.
+const STILL_ACTIVE: &[&str] = &["IsActive", "bIsActive", "bIsAbilityEnding", "IsEndAbilityValid"];
+
 /// What is put away after a commit has to go whether or not it succeeded.
 const TIDYING: &[&str] = &["Clear", "Clean", "Cleanup", "Hide", "Stop", "Unbind"];
 
 pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     let commits = cx.calls_named(&[FULL_COMMITS, PARTIAL_COMMITS].concat()).into_iter();
+    let to_parents = cx.calls_named(&["ActivateAbility"]).into_iter();
     // A commit on the way out starts a cooldown, and the clean-up must run either way.
     let commits =
         commits.filter(|commit| commit.function().is_some_and(|f| f.name() != "EndAbility"));
-    commits.filter_map(|commit| fall_through(commit).or_else(|| discarded(commit))).collect()
+    commits.filter_map(in_own_function).chain(to_parents.filter_map(after_parent)).collect()
+}
+
+fn in_own_function(commit: Node<'_>) -> Option<Finding> {
+    fall_through(commit).or_else(|| discarded(commit))
+}
+
+/// The parent's `return` leaves only the parent.
+fn after_parent(call: Node<'_>) -> Option<Finding> {
+    let ((commit, work), function) = (work_after_parent(call)?, call.function()?);
+    let choice = failure_test(commit).or_else(|| commit.statement())?;
+    if !choice.calls().any(Node::ends_ability) || in_own_function(commit).is_some() {
+        return None;
+    }
+    let message = format!(
+        "When the commit in its parent fails, `{}` carries on to `{}`, though the ability has ended. Return unless `IsActive()`.",
+        function.qualified_name(),
+        work.name()
+    );
+    let finding = Finding::new(&RULE, call.location(), function.qualified_name(), message)
+        .level(Level::Info)
+        .related(commit.location(), "the parent commits here");
+    Some(finding.related(work.location(), "runs after the failure too"))
+}
+
+/// The commit that an override's `call` of its parent makes, and what the override does next.
+fn work_after_parent(call: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
+    let parent = call.callee().filter(|it| call.is_super_call() && it.is_sound())?;
+    let commit = parent.calls().find(|it| it.is_call_to(FULL_COMMITS) && it.lambda().is_none())?;
+    // A child may switch the commit off, or make its own.
+    let mut settings = commit.conditions().into_iter().flat_map(|it| it.test.influences());
+    let own = call.function()?.with_own_helpers(1).into_iter().filter(|&it| it != parent);
+    let is_optional = settings.any(|it| it.property().is_some() || it.callee().is_some())
+        || own.flat_map(Function::calls).any(|it| it.name().contains("Commit"))
+        || call.class().is_some_and(is_always_allowed);
+    Some(commit).filter(|_| !is_optional).zip(work_after(call.statement()?, call))
 }
 
 fn fall_through(commit: Node<'_>) -> Option<Finding> {
@@ -89,9 +129,13 @@ fn failure_test(commit: Node<'_>) -> Option<Node<'_>> {
 
 /// A call after `statement` that neither winds the ability down nor waits on the outcome.
 fn work_after<'a>(statement: Node<'a>, commit: Node<'a>) -> Option<Node<'a>> {
-    let changed: Vec<&str> = statement.writes().map(|write| write.place.name()).collect();
+    let parent = commit.callee().filter(|_| commit.is_super_call());
+    let in_parent =
+        parent.into_iter().flat_map(|it| it.with_own_helpers(1)).flat_map(Function::writes);
+    let changed = Vec::from_iter(statement.writes().chain(in_parent).map(|it| it.place.name()));
     let knows_outcome = |node: Node<'a>| {
-        node.is_call_to(&["IsActive"]) && commit.precedes(node)
+        let helper = node.own_helper().into_iter().flat_map(Function::nodes);
+        helper.chain([node]).any(|it| STILL_ACTIVE.contains(&it.name())) && commit.precedes(node)
             || node.kind() == Kind::Name
                 && (node.origin() == commit || changed.contains(&node.name()))
     };
@@ -191,7 +235,9 @@ fn discarded(commit: Node<'_>) -> Option<Finding> {
     {
         return None;
     }
-    let (work, function) = (work_after(commit.statement()?, commit)?, commit.function()?);
+    let function = commit.function()?;
+    let in_child = || function.callers().find_map(|it| Some(work_after_parent(it.site)?.1));
+    let work = work_after(commit.statement()?, commit).or_else(in_child)?;
     let message = format!(
         "`{}` ignores the result of `{}`, so `{}` runs even when the cost or cooldown refuses. Test it, then end the ability and return.",
         function.name(),
@@ -203,215 +249,4 @@ fn discarded(commit: Node<'_>) -> Option<Finding> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::RULE;
-    use crate::ab::{ability, activation};
-    use crate::testing::{check, check_fix};
-
-    fn dash(body: &str) -> String {
-        ability("void Abort() { K2_CancelAbility(); }", &activation(body))
-    }
-
-    #[test]
-    fn failure_branch_that_falls_through() {
-        for test in [
-            "if (!CommitAbility(Spec, Actor, Info))",
-            "if (CommitAbility(Spec, Actor, Info) == false)",
-            "if (!IsActive()) return; if (!CommitAbility(Spec, Actor, Info))",
-            "if (!Actor || !CommitAbility(Spec, Actor, Info))",
-            "if (bCosts && !CommitAbility(Spec, Actor, Info))",
-            "const bool bPaid = CommitAbility(Spec, Actor, Info); if (!bPaid)",
-        ] {
-            check(
-                &RULE,
-                &dash(&format!("{test}\n// ^ warning `CommitAbility`\n{{ Abort(); }} Leap();")),
-            );
-        }
-    }
-
-    #[test]
-    fn quiet_when_the_work_is_skipped() {
-        for body in [
-            "if (!K2_CommitAbility()) { Abort(); return; } Leap();",
-            "if (!K2_CommitAbility()) { Abort(); } else { Leap(); }",
-            "if (K2_CommitAbility()) { Leap(); } K2_EndAbility();",
-            "const bool bFailed = !K2_CommitAbility(); if (bFailed) { Abort(); return; } Leap();",
-            "if (!K2_CommitAbility()) { Abort(); } if (IsActive()) { Leap(); }",
-            "bool bOk = true; if (!K2_CommitAbility()) { bOk = false; } if (bOk) { Leap(); }",
-            "const bool bOk = K2_CommitAbility(); if (!bOk) { Abort(); } if (bOk) { Leap(); }",
-        ] {
-            check(&RULE, &dash(body));
-        }
-    }
-
-    #[test]
-    fn quiet_when_no_work_follows() {
-        check(
-            &RULE,
-            &dash("Leap(); if (!K2_CommitAbility()) { Abort(); } UE_LOG(L, Log, Name());"),
-        );
-        check(&RULE, &dash("Leap(); K2_CommitAbility(); K2_EndAbility();"));
-    }
-
-    #[test]
-    fn discarded_result_is_info() {
-        check(&RULE, &dash("K2_CommitAbility();\n// ^ info `K2_CommitAbility`\nLeap();"));
-        check(&RULE, &dash("K2_CommitAbilityCooldown(); Leap();"));
-        check(&RULE, &dash("if (CommitCheck(Spec, Actor, Info)) { K2_CommitAbility(); Leap(); }"));
-    }
-
-    #[test]
-    fn fix_adds_the_return() {
-        let fix = |before: &str, after: &str| {
-            check_fix(&RULE, &dash(before), &format!("//- Dash.cpp\n{}", activation(after)));
-        };
-        fix(
-            "\tif (!K2_CommitAbility())\n\t{\n\t\tAbort();\n\t}\n\tLeap();",
-            "\tif (!K2_CommitAbility())\n\t{\n\t\tAbort();\n\t\treturn;\n\t}\n\tLeap();",
-        );
-        fix(
-            "\tif (!K2_CommitAbility()) Abort();\n\tLeap();",
-            "\tif (!K2_CommitAbility()) { Abort(); return; }\n\tLeap();",
-        );
-    }
-
-    #[test]
-    fn no_fix_that_would_leave_the_ability_active() {
-        let body = "if (!K2_CommitAbility()) {}\n// ^ warning `K2_CommitAbility`\nLeap();";
-        assert!(check(&RULE, &dash(body))[0].fixes.is_empty());
-    }
-
-    #[test]
-    fn quiet_when_the_ability_means_to_go_on() {
-        check(&RULE, &dash("if (!K2_CommitAbilityCooldown()) { Note(); } Leap();"));
-        check(&RULE, &ability("void EndAbility() override { K2_CommitAbility(); Land(); }", ""));
-    }
-
-    #[test]
-    fn message_names_the_action() {
-        let body = "if (!K2_CommitAbility()) Abort();\n// ^ warning `K2_CommitAbility`\nauto Way = FVector(1); Leap(Way);";
-        assert!(check(&RULE, &dash(body))[0].message.contains("carries on to `Leap`"));
-    }
-
-    #[test]
-    fn a_partial_commit_whose_failure_branch_is_empty() {
-        let test = "if (!K2_CommitAbilityCooldown())";
-        check(&RULE, &dash(&format!("{test}\n// ^ info `K2_CommitAbilityCooldown`\n{{}} Leap();")));
-    }
-
-    #[test]
-    fn the_work_named_is_the_abilitys_own_and_not_its_payment() {
-        let body = "if (!K2_CommitAbility()) { K2_EndAbility(); }
-const bool bHit = CastNet(); if (bHit) { CommitExecute(Spec, Actor, Info); }";
-        let project = crate::testing::project(&ability(
-            "bool CastNet() { return Pull(); }",
-            &activation(body),
-        ));
-        let findings = crate::check(&project, &[&RULE], None).findings;
-        assert!(findings[0].message.contains("carries on to `CastNet`"));
-    }
-
-    #[test]
-    fn a_timer_that_only_ends_the_ability_is_no_work() {
-        let body = |mark: &str, bound: &str| {
-            dash(&format!("if (!K2_CommitAbility()){mark}{{ Abort(); }}
-                FTimerDelegate Later; Later.BindUObject(this, &ThisClass::{bound}); Timers.SetTimer(Handle, Later, 1, false);"))
-        };
-        check(&RULE, &body("", "K2_EndAbility"));
-        check(&RULE, &body("\n// ^ warning `K2_CommitAbility`\n", "Leap"));
-    }
-
-    #[test]
-    fn tidying_up_is_no_work() {
-        check(&RULE, &dash("if (!K2_CommitAbility()) { Abort(); } ClearPreview(); HideReticle();"));
-        let body = "if (!K2_CommitAbility()) { Abort(); }\n// ^ warning `K2_CommitAbility`\nClearPreview(); Leap();";
-        assert!(check(&RULE, &dash(body))[0].message.contains("carries on to `Leap`"));
-    }
-
-    #[test]
-    fn no_return_that_only_some_builds_would_have() {
-        let body = "if (!K2_CommitAbility()) { Abort();\n// ^ warning `K2_CommitAbility`\n#if WITH_EDITOR\nTrace();\n#endif\n} Leap();";
-        assert_eq!(check(&RULE, &dash(body))[0].fixes, []);
-    }
-
-    #[test]
-    fn redrawing_is_no_work() {
-        let failed = "if (!K2_CommitAbility()) { Abort(); }";
-        check(&RULE, &dash(&format!("{failed} UpdateCooldownUI(); Screen->RefreshHud();")));
-        for work in ["UpdateVelocity();", "ShowTargetingUI();", "UpdateHUD(); Leap();"] {
-            check(&RULE, &dash(&format!("{failed}\n// ^ warning `K2_CommitAbility`\n{work}")));
-        }
-    }
-
-    #[test]
-    fn a_discarded_result_is_meant_where_activation_is_always_allowed() {
-        let allowing = |answer: &str, mark: &str| {
-            let hook = format!("bool CanActivateAbility() const override {{ return {answer}; }}");
-            check(
-                &RULE,
-                &ability(&hook, &activation(&format!("K2_CommitAbility();{mark}\nLeap();"))),
-            );
-        };
-        allowing("true", "");
-        allowing("Super::CanActivateAbility()", "\n// ^ info `K2_CommitAbility`");
-    }
-
-    #[test]
-    fn a_discarded_result_is_moot_once_the_effect_is_applied() {
-        let apply = "System->ApplyGameplayEffectSpecToSelf(Rage);";
-        check(&RULE, &dash(&format!("{apply} K2_CommitAbility(); Leap();")));
-        for before in [format!("if (bAngry) {{ {apply} }}"), format!("if (bAngry) {apply}")] {
-            check(
-                &RULE,
-                &dash(&format!(
-                    "{before} K2_CommitAbility();\n// ^ info `K2_CommitAbility`\nLeap();"
-                )),
-            );
-        }
-    }
-
-    #[test]
-    fn the_work_named_is_the_task_and_not_its_listener() {
-        let body = "K2_CommitAbility();\n// ^ info `K2_CommitAbility`
-        Task->OnDone.AddDynamic(this, &ThisClass::Land); Task->ReadyForActivation();";
-        assert!(check(&RULE, &dash(body))[0].message.contains("`ReadyForActivation` runs"));
-    }
-
-    #[test]
-    fn a_macro_that_always_returns_leaves_the_function() {
-        let with = |body: &str, mark: &str| {
-            dash(&format!(
-                "#define GIVE_UP {body}\nif (!K2_CommitAbility()) {{ GIVE_UP; }} Leap();\n{mark}"
-            ))
-        };
-        check(&RULE, &with("do { Abort(); return; } while (0)", ""));
-        check(&RULE, &with("if (bIsStrict) return", "// ^ warning `K2_CommitAbility`"));
-    }
-
-    #[test]
-    fn no_return_on_a_path_that_leaves_the_ability_active() {
-        for (failure, fixes) in [
-            ("{ if (Event) Abort(); }", 0),
-            ("{ if (Event) Abort(); else Tell(); }", 0),
-            ("{ if (Event) Abort(); else K2_EndAbility(); }", 1),
-            ("{ if (Event) Tell(); Abort(); }", 1),
-        ] {
-            let body = format!(
-                "if (!K2_CommitAbility())\n// ^ warning `K2_CommitAbility`\n{failure} Leap();"
-            );
-            assert_eq!(check(&RULE, &dash(&body))[0].fixes.len(), fixes, "{failure}");
-        }
-    }
-
-    #[test]
-    fn the_return_goes_inside_an_unlikely_branch() {
-        let body = |end: &str| {
-            format!("if (!K2_CommitAbility()) [[unlikely]] {{ Abort();{end} }} Leap();")
-        };
-        check_fix(
-            &RULE,
-            &dash(&body("")),
-            &format!("//- Dash.cpp\n{}", activation(&body(" return;"))),
-        );
-    }
-}
+mod tests;
