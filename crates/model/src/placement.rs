@@ -37,7 +37,7 @@ impl<'a> OwnCopies<'a> {
             actor.is_a("AActor")
                 && actor.is_networked()
                 && !actor.is_any(&["AGameModeBase", "AAIController"])
-                && !actor.lineage().any(|it| names_front_end(it.name()))
+                && !actor.lineage().any(|it| names_front_end(it.own_name()))
         };
         let find = || {
             let calls = self.project.calls_named(MAKES_PART);

@@ -65,6 +65,27 @@ impl Project {
     }
 }
 
+impl<'a> Class<'a> {
+    /// The name without its prefix, and without the game's name, which says nothing of what one class is for:
+    /// `Character` for the `ANetTestCharacter` of a game called NetTest.
+    pub fn own_name(self) -> &'a str {
+        let starts_word = |rest: &&str| !rest.starts_with(char::is_lowercase);
+        let name = self.name().get(1..).filter(starts_word).unwrap_or(self.name());
+        let module = self
+            .file()
+            .and_then(File::module)
+            .and_then(|it| it.build_file.file_name()?.to_str()?.split('.').next());
+        // The editor's templates name these after the game. A module of tests or tools has none.
+        let is_game = |module: &str| {
+            let made = ["GameMode", "GameModeBase", "Character"];
+            made.iter().any(|it| self.project.class(&format!("A{module}{it}")).is_some())
+        };
+        module
+            .and_then(|it| name.strip_prefix(it).filter(starts_word).filter(|_| is_game(it)))
+            .unwrap_or(name)
+    }
+}
+
 impl<'a> File<'a> {
     /// The names of the folders between the project's root and this file.
     pub fn folders(self) -> impl Iterator<Item = &'a str> {
@@ -140,7 +161,7 @@ impl Class<'_> {
             "ServerBrowser",
         ];
         self.is_a("UWidget")
-            && (names_front_end(self.name())
+            && (names_front_end(self.own_name())
                 || self.functions().any(|function| has_phrase(function.name(), &ACTIONS)))
     }
 

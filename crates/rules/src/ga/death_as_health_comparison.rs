@@ -156,7 +156,7 @@ fn is_diagnostic(test: Node<'_>) -> bool {
     test.ancestors().any(asserts)
         || test.ships() == Some(false)
         || test.class().is_some_and(|class| {
-            class.lineage().any(|class| has_word(class.name(), &["Test", "Tests", "Spec"]))
+            class.lineage().any(|class| has_word(class.own_name(), &["Test", "Tests", "Spec"]))
         })
 }
 

@@ -1,4 +1,4 @@
-use uelint_model::{Function, Kind, Node, Rpc, Span, has_phrase, has_word};
+use uelint_model::{Class, Function, Kind, Node, Rpc, Span, has_phrase, has_word};
 
 use super::owner::{players_can_send, runs_for_clients};
 use crate::fix::{Layout, replace};
@@ -61,7 +61,8 @@ fn runs_client_command(call: &Node<'_>) -> bool {
 /// Whether the name of the RPC, its class or its category hints that it is not for players.
 pub(super) fn is_developers_tool(rpc: Function<'_>) -> bool {
     let category = rpc.reflection().and_then(|it| it.value("Category"));
-    has_word(&rpc.qualified_name(), &["Cheat", "Cheats", "Debug", "Dev", "Developer"])
+    let mut names = rpc.class().map(Class::own_name).into_iter().chain([rpc.name()]);
+    names.any(|it| has_word(it, &["Cheat", "Cheats", "Debug", "Dev", "Developer"]))
         || category.is_some_and(|it| has_word(it, &["Cheat", "Cheats"]))
 }
 

@@ -55,9 +55,7 @@ fn own_evidence(class: Class<'_>) -> Option<Owner> {
     let lineage = || class.lineage().filter(|it| it.file().is_some());
     // An interface may name who deals with the class, as `IAITarget` does.
     let is_named = |words: &[&str]| {
-        lineage()
-            .filter(|it| !it.name().starts_with('I'))
-            .any(|it| has_word(it.name().get(1..).unwrap_or(it.name()), words))
+        lineage().filter(|it| !it.name().starts_with('I')).any(|it| has_word(it.own_name(), words))
     };
     let nodes = || lineage().flat_map(Class::functions).flat_map(Function::nodes);
     if class.is_any(&["APlayerState", "APlayerController"]) {

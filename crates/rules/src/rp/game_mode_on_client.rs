@@ -57,7 +57,9 @@ fn client_use<'a>(call: Node<'a>, in_helper: Option<Node<'a>>) -> Option<Finding
         return None;
     }
     let copies = copies_in_class(call);
-    let is_front_end = |copy: &Node<'_>| copy.ty().is_some_and(|ty| names_front_end(ty.name()));
+    let is_front_end = |copy: &Node<'_>| {
+        copy.ty().is_some_and(|ty| names_front_end(ty.class().map_or(ty.name(), Class::own_name)))
+    };
     if copies.iter().chain(&in_helper.map(Node::copies).unwrap_or_default()).any(is_front_end) {
         return None;
     }

@@ -39,7 +39,8 @@ pub(super) fn is_among_network_code(node: Node<'_>) -> bool {
 /// Whether `node` belongs to a front end, a sample, a test or a cheat.
 pub(super) fn is_outside_matches(node: Node<'_>) -> bool {
     let is_tooling = |name: &str| has_phrase(name, &["Test", "Tests", "Cheat", "Cheats", "Debug"]);
-    let says_so = |class: Class<'_>| names_front_end(class.name()) || is_tooling(class.name());
+    let says_so =
+        |class: Class<'_>| names_front_end(class.own_name()) || is_tooling(class.own_name());
     node.ships() == Some(false)
         || is_template_sample(node)
         || node.class().is_some_and(|class| class.lineage().any(says_so))

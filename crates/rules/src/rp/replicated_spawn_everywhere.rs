@@ -100,7 +100,7 @@ pub(super) fn makes_ghost(spawn: Node<'_>) -> bool {
     };
     spawn.ships() != Some(false)
         && !is_template_sample(spawn)
-        && !spawn.class().is_some_and(|it| names_front_end(it.name()))
+        && !spawn.class().is_some_and(|it| names_front_end(it.own_name()))
         && spawn.spawned_class().is_some_and(is_sent)
         && !is_local_on_purpose(spawn)
 }

@@ -398,3 +398,28 @@ fn a_validator_that_only_asks_if_it_is_on_the_server() {
         &[("HasAuthority", "info"), ("IsHidden", "")],
     );
 }
+
+#[test]
+fn the_games_name_says_nothing_of_a_class() {
+    let found = |module: &str, class: &str| {
+        let project = crate::testing::project(&format!(
+            "//- {module}.Build.cs\n//- Walker.h
+            UCLASS() class A{class} : public ACharacter {{
+                UPROPERTY(Replicated) int32 Gold;
+                UFUNCTION(Server, Reliable) void ServerPay(int32 Count);
+                void ServerPay_Implementation(int32 Count) {{ Gold += Count; }}
+                void BeginPlay() override {{ GetWorld()->GetAuthGameMode()->ResetLevel(); }}
+            }};"
+        ));
+        let rules = ["NA-01", "NA-10", "RP-04"].map(|id| crate::find(id).unwrap());
+        let findings = crate::check(&project, &rules, None).findings;
+        let mut ids = Vec::from_iter(findings.iter().map(|it| it.rule.id));
+        ids.sort();
+        ids.join(" ")
+    };
+    for game in ["Forge", "GameDev", "NetTest", "NetTutorial", "ZombieSiege"] {
+        assert_eq!(found(game, &format!("{game}Character")), "NA-01 RP-04", "{game}");
+    }
+    assert_eq!(found("Forge", "ForgeZombie"), "RP-04");
+    assert_eq!(found("ForgeDebug", "ForgeDebugPawn"), "NA-10");
+}
