@@ -196,6 +196,8 @@ fn the_server_watches_linked_content_even_if_it_comes_late() {
     let mut editor = Editor::ready_with(&game, editor_watches);
     fs::remove_file(game.path("../Art/GC_Slam.uasset")).unwrap();
     editor.sees(SOURCE, "GC-02", 1);
+    fs::remove_dir(game.path("../Art")).unwrap();
+    editor.sees(SOURCE, "GC-02", 0);
 }
 
 #[test]

@@ -53,9 +53,11 @@ impl Index {
         let (root, mut edges) = (&*self.root.folder, self.peek().content_edges.clone());
         let mut paths = paths.iter().map(|path| &**path);
         let own = paths.clone().filter(|it| self.covers(it) && walk::may_hold_assets(root, it));
-        let was_emptied = |it: &Path| !it.exists() && it.parent().is_some_and(is_missing_submodule);
+        let is_out_of_sight = |it: &Path| {
+            !it.exists() && (it.is_symlink() || it.parent().is_some_and(is_missing_submodule))
+        };
         let is_reshaped = paths.clone().any(|path| root.starts_with(path))
-            || own.clone().any(|path| edges.may_have_moved(path) || was_emptied(path));
+            || own.clone().any(|path| edges.may_have_moved(path) || is_out_of_sight(path));
         let (files, mut folders): (Vec<_>, Vec<_>) =
             own.partition(|it| Kind::of(it) == Some(Kind::Asset));
         let held_assets = |folder: &Path| known(&content).any(|it| it.starts_with(folder));
