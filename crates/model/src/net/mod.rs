@@ -15,6 +15,7 @@ mod receivers;
 mod roles;
 mod seeds;
 mod solve;
+mod stops;
 mod toggles;
 mod truth;
 
@@ -113,7 +114,7 @@ impl Behaviour {
         let made = function.class().filter(|_| function.is_constructor());
         Behaviour {
             meanings: std::array::from_fn(|depth| Meaning::of(function, depth as u32).cloned()),
-            asserted: std::array::from_fn(|depth| gates::asserted_on_entry(function, depth as u32)),
+            asserted: std::array::from_fn(|depth| stops::asserted_on_entry(function, depth as u32)),
             for_seeds: SeedBehaviour {
                 overrides_external: function.overrides_external(),
                 replicates: made.and_then(Class::replicates_by_default),

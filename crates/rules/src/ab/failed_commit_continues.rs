@@ -76,6 +76,7 @@ fn work_after_parent(call: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
     let own = call.function()?.with_own_helpers(1).into_iter().filter(|&it| it != parent);
     let is_optional = settings.any(|it| it.property().is_some() || it.callee().is_some())
         || own.flat_map(Function::calls).any(|it| it.name().contains("Commit"))
+        || was_checked(call)
         || call.class().is_some_and(is_always_allowed);
     Some(commit).filter(|_| !is_optional).zip(work_after(call.statement()?, call))
 }
@@ -135,7 +136,9 @@ fn work_after<'a>(statement: Node<'a>, commit: Node<'a>) -> Option<Node<'a>> {
     let changed = Vec::from_iter(statement.writes().chain(in_parent).map(|it| it.place.name()));
     let knows_outcome = |node: Node<'a>| {
         let helper = node.own_helper().into_iter().flat_map(Function::nodes);
-        helper.chain([node]).any(|it| STILL_ACTIVE.contains(&it.name())) && commit.precedes(node)
+        let is_set = |it: Node<'_>| it.property().is_some() && changed.contains(&it.name());
+        helper.chain([node]).any(|it| STILL_ACTIVE.contains(&it.name()) || is_set(it))
+            && commit.precedes(node)
             || node.kind() == Kind::Name
                 && (node.origin() == commit || changed.contains(&node.name()))
     };
@@ -144,6 +147,8 @@ fn work_after<'a>(statement: Node<'a>, commit: Node<'a>) -> Option<Node<'a>> {
             || call.name() == "EndAbility"
             || schedules_end(*call)
             || words(call.name()).next().is_some_and(|verb| TIDYING.contains(&verb))
+            || call.is_call_to(&["Empty", "Reset"]) && call.argument(0).is_none()
+            || call.own_helper().is_some_and(starts_by_asking)
             || call.name().starts_with("Consume") && call.name().contains("Replicated");
         let only_asks =
             |result: Node<'_>| result.writes().next().is_none() && result.calls().all(is_question);
@@ -167,6 +172,12 @@ fn work_after<'a>(statement: Node<'a>, commit: Node<'a>) -> Option<Node<'a>> {
     work.min_by_key(|call| {
         (is_payment(call) || only_listens(call), !stands_alone(call) && call.own_helper().is_none())
     })
+}
+
+/// Whether a helper first makes sure that the ability is still active.
+fn starts_by_asking(helper: Function<'_>) -> bool {
+    let test = helper.body().and_then(|it| it.statements().next()?.child(Role::Condition));
+    test.is_some_and(|it| it.descendants().any(|it| STILL_ACTIVE.contains(&it.name())))
 }
 
 fn is_question(call: Node<'_>) -> bool {
@@ -219,17 +230,20 @@ fn pays_afterwards(commit: Node<'_>) -> bool {
     commit.root().calls().any(|call| applies(call) && call.always_precedes(commit))
 }
 
+fn was_checked(commit: Node<'_>) -> bool {
+    commit.conditions().iter().any(|known| {
+        known.holds && known.test.is_call_to(&["CommitCheck", "CheckCost", "K2_CheckAbilityCost"])
+    })
+}
+
 fn discarded(commit: Node<'_>) -> Option<Finding> {
     let parent = commit.parent().filter(|_| commit.is_call_to(FULL_COMMITS))?;
     let is_dropped = parent.kind() == Kind::Statement
         || parent.kind() == Kind::Variable
             && parent.role() != Role::Condition
             && parent.uses().all(Node::is_in_logging);
-    let was_checked = commit.conditions().iter().any(|known| {
-        known.holds && known.test.is_call_to(&["CommitCheck", "CheckCost", "K2_CheckAbilityCost"])
-    });
     if !is_dropped
-        || was_checked
+        || was_checked(commit)
         || pays_afterwards(commit)
         || commit.class().is_some_and(is_always_allowed)
     {

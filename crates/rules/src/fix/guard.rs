@@ -35,7 +35,10 @@ pub(crate) fn with_guard<'a>(
 }
 
 fn guard<'a>(function: Function<'a>, sites: &[Node<'a>]) -> Result<Fix, String> {
+    let is_players_own = sites.iter().any(|it| it.is_left_to_own_player());
+    let never_on_server = "The server does not get here for a remote player, so a guard would leave the change to nobody. Send a Server RPC, and make it there.";
     if let Some(advice) = needed_on_clients(function)
+        .or_else(|| is_players_own.then(|| never_on_server.to_owned()))
         .or_else(|| predicted_elsewhere(function, sites))
         .or_else(|| fills_unsent_fields(function, sites))
     {

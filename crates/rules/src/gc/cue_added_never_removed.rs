@@ -137,14 +137,16 @@ fn missed_exit<'a>(add: &CueCall<'a>, removals: &[&CueCall<'a>]) -> Option<Node<
     if !removals.iter().all(|it| are_related(it.site, add.site)) {
         return None;
     }
-    let on_cancel = ability.find_function("CancelAbility").and_then(Function::body);
-    let cancel_removes =
-        with_own_methods(ability, on_cancel.into_iter().collect()).into_iter().any(removes);
     if !at_end.is_empty() {
         // A helper's removal runs only if its call does.
         let own = at_end.iter().filter(|it| it.function().is_some_and(|it| is_end(&it)));
         let tests: Option<Vec<_>> = own.map(|&it| test_for_no_cancel(it)).collect();
-        return tests?.first().copied().filter(|_| !cancel_removes && removals.len() == 1);
+        let is_only_at_end = |remover: Function<'a>| {
+            is_end(&remover) || remover.callers().all(|it| is_end(&it.function))
+        };
+        let is_only_way =
+            matches!(removals, [only] if only.site.function().is_some_and(is_only_at_end));
+        return tests?.first().copied().filter(|_| is_only_way);
     }
     let others =
         ability.functions().filter(|it| *it != adder && !ABILITY_ENDS.contains(&it.name()));
@@ -153,6 +155,9 @@ fn missed_exit<'a>(add: &CueCall<'a>, removals: &[&CueCall<'a>]) -> Option<Node<
             && call.is_on_self()
             && call.function().is_some_and(|it| it.name() != "ActivateAbility")
     });
+    let on_cancel = ability.find_function("CancelAbility").and_then(Function::body);
+    let cancel_removes =
+        with_own_methods(ability, on_cancel.into_iter().collect()).into_iter().any(removes);
     exits.find(|&exit| {
         !(is_cleaned(exit) || cancel_removes && exit.name().ends_with("CancelAbility"))
     })
@@ -390,7 +395,12 @@ void Start() { Show(TAG_Hum); Show(TAG_Beam); }
         let end = |body: &str| format!("void EndAbility(bool bWasCancelled) {{ {body} }}\n");
         for body in ["if (!bWasCancelled) Stop();", "if (bWasCancelled) return; Stop();"] {
             check(&RULE, &ability(&[ADD, INFO, stop, &end(body)]));
-            check(&RULE, &ability(&[ADD, stop, &end(body), "void CancelAbility() { Stop(); }"]));
+            for other in [
+                "void CancelAbility() { Stop(); }",
+                "void Arm() { OnGameplayAbilityCancelled.AddUObject(this, &UBeam::Stop); }",
+            ] {
+                check(&RULE, &ability(&[ADD, stop, &end(body), other]));
+            }
         }
         for body in ["if (bWasCancelled) Stop();", "if (bWasCancelled) Stop(); else Stop();"] {
             check(&RULE, &ability(&[ADD, stop, &end(body)]));

@@ -244,7 +244,11 @@ fn is_removed<'a>(kind: &Addition, class: Class<'a>, addition: Node<'a>) -> bool
 fn looks_up_another<'a>(removal: Node<'a>, addition: Node<'a>) -> bool {
     let inputs = removal.influences().into_iter();
     let mut look_ups = inputs.filter(|it| it.is_call_to(&["FindAbilitySpecFromClass"]));
-    let Some(sought) = look_ups.find_map(|it| it.argument(0)?.property()) else { return false };
+    let Some(sought) =
+        look_ups.find_map(|it| it.argument(0).filter(|it| it.is_on_self())?.property())
+    else {
+        return false;
+    };
     let granted = Vec::from_iter(addition.influences().into_iter().filter_map(Node::property));
     sought.writes().is_empty()
         && !granted.contains(&sought)
@@ -357,6 +361,9 @@ UCLASS() class UWand : public UObject {{
         };
         check(&RULE, &wand(&format!("{grant}\n// ^ info `GiveAbility`{}", drop("", "Special"))));
         check(&RULE, &wand(&format!("{grant}{}", drop("for (auto& Basic : Basics)", "Basic"))));
+        let rows = "struct FRow { TSubclassOf<UGameplayAbility> Ability; }; TArray<FRow> Rows;
+            void OnEquipped() { for (FRow& Row : Rows) System->GiveAbility(Row.MakeSpec()); }";
+        check(&RULE, &wand(&format!("{rows}{}", drop("for (FRow& Row : Rows)", "Row.Ability"))));
         check(&RULE, &wand(&format!("{grant}{}", drop("Special = Basics[0];", "Special"))));
     }
 

@@ -4,7 +4,9 @@ mod values;
 
 use std::cell::LazyCell;
 
-use uelint_model::{Class, Condition, Function, Machines, Node, Role, Rpc, is_macro_name, words};
+use uelint_model::{
+    Class, Condition, Function, Kind, Machines, Node, Role, Rpc, is_macro_name, words,
+};
 
 use self::usage::{is_acted_on, is_tested, replays_a_move};
 use self::values::can_be_impossible;
@@ -194,9 +196,13 @@ fn always_passes(result: Node<'_>, rpc: Option<Rpc>) -> bool {
             && it.class().is_some_and(|class| class.is_a("UActorComponent"))
     };
     let is_certain = |Condition { test, holds }: Condition<'_>| {
-        // A helper, or another object that is asked, may test more than the machine.
-        let is_own = test.calls().all(|it| {
-            it.callee().is_none() && (it.is_on_self() || it.object().is_some_and(is_own_owner))
+        // A helper, a parameter or another object may tell of more than this machine.
+        let is_own = test.descendants().all(|it| {
+            it.callee().is_none()
+                && it.local().is_none()
+                && it
+                    .object()
+                    .is_none_or(|object| object.kind() == Kind::This || is_own_owner(object))
         });
         holds && is_own_owner(test)
             || is_own && !test.machines_where(!holds).possible.intersects(Machines::AUTHORITY)

@@ -10,8 +10,8 @@ pub(super) static RULE: Rule = Rule {
     level: Level::Warning,
     summary: "A reliable RPC is sent every frame.",
     problem: "A tick, an axis or continuous input action, a looping timer of 50 ms or less, or a loop with no bound reaches a \
-              reliable RPC, and no latch, cooldown or test for change limits it. It is info when the only limit is a test that a \
-              position or rotation has changed, which passes on every frame of a movement, or where the timer's callback can clear it.",
+              reliable RPC, and no latch, cooldown or test for change limits it. Waiting for a long press is no cooldown. It is info when the only limit is a test that a \
+              position or rotation has changed, if only by 0.01, which passes on every frame of a movement, or where the timer's callback can clear it.",
     silence: "On a good connection each call is acknowledged before many more are queued.",
     symptom: "Under packet loss or load, everything reliable waits behind the backlog. When the queue fills, the player is \
               disconnected.",

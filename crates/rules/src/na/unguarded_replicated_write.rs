@@ -9,6 +9,7 @@ use self::exposure::{
 };
 use self::harm::{can_drift, is_from_begin_play, is_harmless, later_writes};
 use self::intent::{is_guarded_elsewhere, is_mirrored, is_servers_work};
+use super::owner::{Owner, owner_of};
 use crate::fix::with_guard;
 use crate::prose::list;
 use crate::rp::offline::is_in_host_panel;
@@ -104,6 +105,9 @@ impl<'a> Clients<'a> {
 
 fn finding(function: Function<'_>) -> Option<Finding> {
     let mut writes: Vec<_> = function.unguarded_writes().collect();
+    // An AI is locally controlled on the server.
+    let is_ai = || function.class().and_then(owner_of) == Some(Owner::Ai);
+    writes.retain(|it| !(it.write.node.is_left_to_own_player() && is_ai()));
     writes.retain(|it| {
         !is_harmless(it) && (!function.predicts(it.property) || it.steps_on_own_notice())
     });

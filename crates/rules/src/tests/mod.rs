@@ -1,6 +1,7 @@
 //! What holds for all rules alike.
 
 mod coroutines;
+mod false_excuses;
 mod right_code;
 mod scopes;
 mod spellings;

@@ -201,6 +201,8 @@ fn an_override_that_carries_on_after_its_parents_commit() {
             "//- Dash.h
             UCLASS() class UMove : public UGameplayAbility {{
                 bool bPaid; bool bCosts;
+                bool WasPaid() const {{ return bPaid; }}
+                void TryLeap() {{ if (!IsActive()) return; Leap(); }}
                 bool IsOn() const {{ return IsActive(); }}
                 void ActivateAbility() override {{ {parent} }}
             }};
@@ -220,6 +222,9 @@ fn an_override_that_carries_on_after_its_parents_commit() {
         "if (bIsAbilityEnding) return; Leap();",
         "if (IsOn()) Leap();",
         "if (bPaid) Leap();",
+        "if (WasPaid()) Leap();",
+        "TryLeap();",
+        "Struck.Reset();",
         "if (K2_CommitAbility()) Leap();",
     ] {
         assert_eq!(levels(PAYS, rest), [""; 0], "{rest}");
