@@ -88,7 +88,7 @@ impl<'a> Function<'a> {
         self.replicated_writes().filter(move |found| {
             let node = found.write.node;
             let handed_out = found.mention.callee().and_then(|getter| getter.returns().last());
-            let is_mistaken = || node.is_left_to_own_player() && !self.asks_server();
+            let is_mistaken = || node.is_left_to_own_player() && !self.is_predicted();
             (!node.is_behind_machine_test() || is_mistaken())
                 && !handed_out.is_some_and(Node::is_guarded)
                 && node.ships() != Some(false)

@@ -1,6 +1,6 @@
 //! Tests and names that only seem to excuse a fault.
 
-use super::{each, fixed_texts};
+use super::{each, fixed_texts, levels};
 
 #[test]
 fn a_test_of_local_control_is_no_guard() {
@@ -39,7 +39,9 @@ fn a_test_of_local_control_is_no_guard() {
     let ability = "UCLASS() class UStoke : public UGameplayAbility {
         public: void Stoke(AForge* Forge) { if (IsLocallyControlled()) Forge->Heat = 1; }
     };";
-    assert_eq!(fixed_texts("NA-04", "", ability), "");
+    assert_eq!(levels("NA-04", "", ability), "");
+    let setter = "void Stoke(AForge* Other) { if (Other->IsLocallyControlled()) Other->Heat = 1; }";
+    assert_eq!(fixed_texts("NA-04", setter, ""), "");
     assert_eq!(
         fixed_texts("NA-04", "", "void AForge::Tick(float) { if (IsLocallyControlled()) Heat++; }"),
         ""
