@@ -173,6 +173,11 @@ impl<'a> EmptyValidator<'a> {
             }
             None => finding,
         };
+        let tests =
+            self.validator.returns().filter_map(Node::value).filter(|it| !it.origin().is_literal());
+        let finding = tests.fold(finding, |finding, test| {
+            finding.related(test.location(), "always true, since only the server runs this")
+        });
         // Dropping the validator would silence a warning and leave the input as open as before.
         if checks.is_none() && !unchecked.is_empty() {
             return finding.help(format!(

@@ -29,7 +29,7 @@ pub(super) static RULE: Rule = Rule {
               forces a net update, calls the OnRep by hand, or makes or destroys the object that the property holds. A protected \
               step, or a method of a plain object, that only server code calls is also shown only when the rule is selected, unless \
               every other write of the property is guarded. So is a C++ function that only the game mode calls, in a class that \
-              guards none of its writes. `TakeDamage` counts unless a pawn's override uses the result of `Super`, \
+              guards none of its writes, and a write under a test of local control, unless the others are guarded. `TakeDamage` counts unless a pawn's override uses the result of `Super`, \
               which is zero on a client.",
     silence: "A client may write its own copy of any property. The server is not told, and it resends a value only when its own copy \
               changes.",

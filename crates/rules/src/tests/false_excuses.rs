@@ -2,6 +2,8 @@
 
 use super::{each, fixed_texts, levels};
 
+const GUARDED: &str = "void Cool() { if (HasAuthority()) Heat = 0; }";
+
 #[test]
 fn a_test_of_local_control_is_no_guard() {
     let bound = "void AForge::SetupPlayerInputComponent(UInputComponent* Input) {
@@ -21,7 +23,7 @@ fn a_test_of_local_control_is_no_guard() {
     );
     each(
         "NA-04",
-        "",
+        GUARDED,
         "void AForge::Tick(float Seconds) { if (PART) Heat++; }",
         &[
             ("IsLocallyControlled()", "info"),
@@ -32,20 +34,19 @@ fn a_test_of_local_control_is_no_guard() {
     );
     each(
         "NA-04",
-        "",
+        GUARDED,
         "UCLASS() class APART : public AForge { void Tick(float) override { if (IsLocallyControlled()) Heat++; } };",
         &[("Kiln", "info"), ("Monster", "")],
     );
     let ability = "UCLASS() class UStoke : public UGameplayAbility {
         public: void Stoke(AForge* Forge) { if (IsLocallyControlled()) Forge->Heat = 1; }
     };";
-    assert_eq!(levels("NA-04", "", ability), "");
+    assert_eq!(levels("NA-04", GUARDED, ability), "");
+    let own_state = "void AForge::Tick(float) { if (IsLocallyControlled()) Heat++; }";
+    assert_eq!(levels("NA-04", "", own_state), "off");
     let setter = "void Stoke(AForge* Other) { if (Other->IsLocallyControlled()) Other->Heat = 1; }";
-    assert_eq!(fixed_texts("NA-04", setter, ""), "");
-    assert_eq!(
-        fixed_texts("NA-04", "", "void AForge::Tick(float) { if (IsLocallyControlled()) Heat++; }"),
-        ""
-    );
+    assert_eq!(fixed_texts("NA-04", &format!("{GUARDED} {setter}"), ""), "");
+    assert_eq!(fixed_texts("NA-04", GUARDED, own_state), "");
 }
 
 #[test]

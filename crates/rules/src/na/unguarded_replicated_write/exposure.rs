@@ -108,6 +108,9 @@ pub(super) fn looks_deliberate(function: Function<'_>, writes: &[ReplicatedWrite
             && function.client_path().is_none()
             && !writes.iter().any(is_servers_work)
         || writes.iter().all(|it| it.property.is_sent_to_server() && !wants_guard(it))
+        || writes
+            .iter()
+            .all(|it| it.write.node.is_left_to_own_player() && !is_guarded_elsewhere(it))
         || only_tears_down(function) && !writes.iter().any(wants_guard)
         || function.is_blueprint_callable() && writes.iter().all(|it| is_clients_too(function, it))
         || function.client_path().is_none() && has_predicting_caller(function)
