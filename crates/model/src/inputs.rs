@@ -68,6 +68,11 @@ impl Module {
         Self { dependencies: build_cs::dependencies(&text), build_file, text }
     }
 
+    pub(crate) fn name(&self) -> &str {
+        let file = self.build_file.file_name().and_then(|it| it.to_str()).unwrap_or_default();
+        file.split('.').next().unwrap_or(file)
+    }
+
     pub fn depends_on(&self, module: &str) -> bool {
         self.dependencies.iter().any(|name| name == module)
     }

@@ -71,22 +71,21 @@ impl<'a> Class<'a> {
     pub fn own_name(self) -> &'a str {
         let starts_word = |rest: &&str| !rest.starts_with(char::is_lowercase);
         let name = self.name().get(1..).filter(starts_word).unwrap_or(self.name());
-        let module = self
-            .file()
-            .and_then(File::module)
-            .and_then(|it| it.build_file.file_name()?.to_str()?.split('.').next());
-        // The editor's templates name these after the game. A module of tests or tools has none.
-        let is_game = |module: &str| {
-            let made = ["GameMode", "GameModeBase", "Character"];
-            made.iter().any(|it| self.project.class(&format!("A{module}{it}")).is_some())
-        };
-        module
-            .and_then(|it| name.strip_prefix(it).filter(starts_word).filter(|_| is_game(it)))
-            .unwrap_or(name)
+        let rest = self.file().and_then(File::game_name).and_then(|game| name.strip_prefix(game));
+        rest.filter(starts_word).unwrap_or(name)
     }
 }
 
 impl<'a> File<'a> {
+    /// The name of this file's module, if the game's other modules are all named after it.
+    fn game_name(self) -> Option<&'a str> {
+        let name = self.module()?.name();
+        let sources = self.module()?.build_file.parent()?.parent()?;
+        let mut own =
+            self.project.inputs.modules.iter().filter(|it| it.build_file.starts_with(sources));
+        (own.all(|it| it.name().starts_with(name)) && !self.is_in_plugin()).then_some(name)
+    }
+
     /// The names of the folders between the project's root and this file.
     pub fn folders(self) -> impl Iterator<Item = &'a str> {
         let inside = self.path().strip_prefix(&self.project.inputs.root).unwrap_or(self.path());

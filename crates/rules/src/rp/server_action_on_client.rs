@@ -152,6 +152,7 @@ fn writes(function: Function<'_>) -> Option<Finding> {
         let path = lone_client_path(found.write.node)?;
         let rewinds = path.starts_at_on_rep_of(found.property);
         let is_meant = path.origin().is_teardown()
+            || is_own_forecast(found)
             || path.starts_at_input()
                 && (found.property.is_sent_to_server() || only_steers_input(found.property))
             || path.origin().is_replay() && mirrors_the_server(found, path.origin());
@@ -178,6 +179,20 @@ fn writes(function: Function<'_>) -> Option<Finding> {
     let finding = Finding::new(&RULE, first.mention.location(), function.qualified_name(), message);
     let note = format!("`{}` is replicated", first.property.name());
     Some(finding.related(first.property.location(), note).because(&path))
+}
+
+/// Whether the author asks for local control, and the server has a write of its own for this one to run ahead of.
+fn is_own_forecast(found: ReplicatedWrite<'_>) -> bool {
+    let node = found.write.node;
+    let mut callers = node.function().into_iter().flat_map(Function::callers);
+    let is_asked =
+        node.is_left_to_own_player() || callers.any(|it| it.site.is_left_to_own_player());
+    is_asked
+        && found.property.writes().iter().any(|it| {
+            it.node.function().is_some_and(|it| !it.runs_at_start())
+                && !it.node.runs_on().is_client_only()
+                && it.node.root() != node.root()
+        })
 }
 
 /// Whether only input code reads the property, so that no other machine has a use for it.

@@ -22,6 +22,16 @@ fn a_test_of_local_control_is_no_guard() {
         ],
     );
     each(
+        "RP-03",
+        &format!("{GUARDED} private: void OnPump(); void Warm() {{ Heat = 1; }}"),
+        &format!("{bound} void AForge::OnPump() {{ PART }}"),
+        &[
+            ("Heat = 1;", "warning"),
+            ("if (IsLocallyControlled()) Heat = 1;", ""),
+            ("if (IsLocallyControlled()) Warm();", ""),
+        ],
+    );
+    each(
         "NA-04",
         GUARDED,
         "void AForge::Tick(float Seconds) { if (PART) Heat++; }",
@@ -83,15 +93,16 @@ fn a_validator_that_only_asks_if_it_is_on_the_server() {
 
 #[test]
 fn the_games_name_says_nothing_of_a_class() {
-    let found = |module: &str, class: &str| {
+    let found = |game: &str, module: &str, class: &str| {
         let project = crate::testing::project(&format!(
-            "//- {module}.Build.cs\n//- Walker.h
+            "//- Config/DefaultEngine.ini\n//- Source/{game}/{game}.Build.cs\n{}//- Source/{module}/Walker.h
             UCLASS() class A{class} : public ACharacter {{
                 UPROPERTY(Replicated) int32 Gold;
                 UFUNCTION(Server, Reliable) void ServerPay(int32 Count);
                 void ServerPay_Implementation(int32 Count) {{ Gold += Count; }}
                 void BeginPlay() override {{ GetWorld()->GetAuthGameMode()->ResetLevel(); }}
-            }};"
+            }};",
+            if module == game { String::new() } else { format!("//- Source/{module}/{module}.Build.cs\n") }
         ));
         let rules = ["NA-01", "NA-10", "RP-04"].map(|id| crate::find(id).unwrap());
         let findings = crate::check(&project, &rules, None).findings;
@@ -100,8 +111,9 @@ fn the_games_name_says_nothing_of_a_class() {
         ids.join(" ")
     };
     for game in ["Forge", "GameDev", "NetTest", "NetTutorial", "ZombieSiege"] {
-        assert_eq!(found(game, &format!("{game}Character")), "NA-01 RP-04", "{game}");
+        assert_eq!(found(game, game, &format!("{game}Character")), "NA-01 RP-04", "{game}");
     }
-    assert_eq!(found("Forge", "ForgeZombie"), "RP-04");
-    assert_eq!(found("ForgeDebug", "ForgeDebugPawn"), "NA-10");
+    assert_eq!(found("Forge", "Forge", "ForgeZombie"), "RP-04");
+    assert_eq!(found("Forge", "Enemy", "EnemyCharacter"), "RP-04");
+    assert_eq!(found("Forge", "ForgeDebug", "ForgeDebugPawn"), "NA-10");
 }
