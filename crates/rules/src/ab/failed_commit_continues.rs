@@ -131,13 +131,18 @@ fn failure_test(commit: Node<'_>) -> Option<Node<'_>> {
 /// A call after `statement` that neither winds the ability down nor waits on the outcome.
 fn work_after<'a>(statement: Node<'a>, commit: Node<'a>) -> Option<Node<'a>> {
     let parent = commit.callee().filter(|_| commit.is_super_call());
-    let in_parent =
-        parent.into_iter().flat_map(|it| it.with_own_helpers(1)).flat_map(Function::writes);
+    let payment = parent.and_then(|it| it.calls().find(|call| call.is_call_to(FULL_COMMITS)));
+    let after_payment =
+        payment.into_iter().flat_map(|it| it.statement().into_iter().chain(it.following()));
+    let in_parent = after_payment.flat_map(|it| {
+        let helpers = it.calls().filter_map(Node::own_helper).flat_map(Function::writes);
+        it.writes().chain(helpers)
+    });
     let changed = Vec::from_iter(statement.writes().chain(in_parent).map(|it| it.place.name()));
     let knows_outcome = |node: Node<'a>| {
-        let helper = node.own_helper().into_iter().flat_map(Function::nodes);
+        let mut helper = node.own_helper().into_iter().flat_map(Function::nodes);
         let is_set = |it: Node<'_>| it.property().is_some() && changed.contains(&it.name());
-        helper.chain([node]).any(|it| STILL_ACTIVE.contains(&it.name()) || is_set(it))
+        (STILL_ACTIVE.contains(&node.name()) || helper.any(|it| asks_if_active(it) || is_set(it)))
             && commit.precedes(node)
             || node.kind() == Kind::Name
                 && (node.origin() == commit || changed.contains(&node.name()))
@@ -147,7 +152,9 @@ fn work_after<'a>(statement: Node<'a>, commit: Node<'a>) -> Option<Node<'a>> {
             || call.name() == "EndAbility"
             || schedules_end(*call)
             || words(call.name()).next().is_some_and(|verb| TIDYING.contains(&verb))
-            || call.is_call_to(&["Empty", "Reset"]) && call.argument(0).is_none()
+            || call.is_call_to(&["Empty", "Reset"])
+                && call.argument(0).is_none()
+                && !call.is_arrow()
             || call.own_helper().is_some_and(starts_by_asking)
             || call.name().starts_with("Consume") && call.name().contains("Replicated");
         let only_asks =
@@ -176,8 +183,15 @@ fn work_after<'a>(statement: Node<'a>, commit: Node<'a>) -> Option<Node<'a>> {
 
 /// Whether a helper first makes sure that the ability is still active.
 fn starts_by_asking(helper: Function<'_>) -> bool {
-    let test = helper.body().and_then(|it| it.statements().next()?.child(Role::Condition));
-    test.is_some_and(|it| it.descendants().any(|it| STILL_ACTIVE.contains(&it.name())))
+    let mut statements = helper.body().into_iter().flat_map(Node::statements);
+    let Some(first) = statements.next() else { return false };
+    let mut tested = first.child(Role::Condition).into_iter().flat_map(Node::descendants);
+    tested.any(asks_if_active)
+        && (first.child(Role::Then).is_some_and(Node::always_exits) || statements.next().is_none())
+}
+
+fn asks_if_active(node: Node<'_>) -> bool {
+    STILL_ACTIVE.contains(&node.name()) && node.is_on_self()
 }
 
 fn is_question(call: Node<'_>) -> bool {

@@ -203,6 +203,7 @@ fn an_override_that_carries_on_after_its_parents_commit() {
                 bool bPaid; bool bCosts;
                 bool WasPaid() const {{ return bPaid; }}
                 void TryLeap() {{ if (!IsActive()) return; Leap(); }}
+                void Flare() {{ if (Trail->IsActive()) return; Leap(); }}
                 bool IsOn() const {{ return IsActive(); }}
                 void ActivateAbility() override {{ {parent} }}
             }};
@@ -215,6 +216,17 @@ fn an_override_that_carries_on_after_its_parents_commit() {
     };
     for parent in [PAYS, "if (K2_CommitAbility()) Crouch(); else K2_EndAbility();"] {
         assert_eq!(levels(parent, "Leap();"), ["info UDash::ActivateAbility"]);
+    }
+    assert_eq!(
+        levels(
+            &format!("bPaid = false; {PAYS}").replace("bPaid = true;", ""),
+            "if (WasPaid()) Leap();"
+        )
+        .len(),
+        1
+    );
+    for rest in ["Flare();", "Weapon->Reset();"] {
+        assert_eq!(levels(PAYS, rest), ["info UDash::ActivateAbility"], "{rest}");
     }
     for rest in [
         "K2_EndAbility();",
