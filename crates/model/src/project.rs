@@ -12,6 +12,7 @@ use crate::memo::Memo;
 use crate::net::Net;
 use crate::{
     Class, ConfigFile, Content, File, Function, Inputs, Kind, Node, Property, SourceFile, Span,
+    purpose,
 };
 
 /// One Unreal project with its plugins. All views into it are cheap `Copy` handles.
@@ -24,6 +25,7 @@ pub struct Project {
     /// For each name's hash, the files that mention it or once did, in order.
     pub(crate) files_by_mention: FxHashMap<u32, Vec<u32>>,
     is_networked: bool,
+    pub(crate) game_name: Option<String>,
 }
 
 impl Project {
@@ -47,6 +49,7 @@ impl Project {
             files_by_path: sources.iter().map(|source| source.path.clone()).zip(0..).collect(),
             files_by_mention,
             is_networked: false,
+            game_name: purpose::game_name(&inputs).map(str::to_owned),
             inputs,
         };
         project.is_networked = project.properties().any(Property::is_replicated)

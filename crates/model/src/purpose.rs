@@ -1,6 +1,9 @@
 //! What a project, a file, a class or a property is for, where that changes what is worth saying.
 
-use crate::{Class, File, Function, Kind, Node, Project, Property, Rpc, Span, has_phrase, words};
+use crate::{
+    Class, File, Function, Inputs, Kind, Module, Node, Project, Property, Rpc, Span, has_phrase,
+    words,
+};
 
 /// Whether a name speaks of the screens shown before any connection.
 pub fn names_front_end(name: &str) -> bool {
@@ -18,6 +21,16 @@ pub fn names_front_end(name: &str) -> bool {
         "Standalone",
     ];
     has_phrase(name, &SCREENS)
+}
+
+/// The module that all the others under `Source` are named after. A plugin checked on its own has no engine config.
+pub(crate) fn game_name(inputs: &Inputs) -> Option<&str> {
+    let sources = inputs.root.join("Source");
+    let own = inputs.modules.iter().filter(|it| it.build_file.starts_with(&sources));
+    let mut names = own.map(Module::name);
+    let shortest = names.clone().min_by_key(|it| it.len())?;
+    let is_game = inputs.configs.iter().any(|it| it.path.ends_with("DefaultEngine.ini"));
+    (is_game && names.all(|it| it.starts_with(shortest))).then_some(shortest)
 }
 
 impl Project {
@@ -71,21 +84,12 @@ impl<'a> Class<'a> {
     pub fn own_name(self) -> &'a str {
         let starts_word = |rest: &&str| !rest.starts_with(char::is_lowercase);
         let name = self.name().get(1..).filter(starts_word).unwrap_or(self.name());
-        let rest = self.file().and_then(File::game_name).and_then(|game| name.strip_prefix(game));
+        let rest = self.project.game_name.as_deref().and_then(|game| name.strip_prefix(game));
         rest.filter(starts_word).unwrap_or(name)
     }
 }
 
 impl<'a> File<'a> {
-    /// The name of this file's module, if the game's other modules are all named after it.
-    fn game_name(self) -> Option<&'a str> {
-        let name = self.module()?.name();
-        let sources = self.module()?.build_file.parent()?.parent()?;
-        let mut own =
-            self.project.inputs.modules.iter().filter(|it| it.build_file.starts_with(sources));
-        (own.all(|it| it.name().starts_with(name)) && !self.is_in_plugin()).then_some(name)
-    }
-
     /// The names of the folders between the project's root and this file.
     pub fn folders(self) -> impl Iterator<Item = &'a str> {
         let inside = self.path().strip_prefix(&self.project.inputs.root).unwrap_or(self.path());
