@@ -56,6 +56,14 @@ impl<'a> ReplicatedWrite<'a> {
             && node.function().is_some_and(|it| it.client_paths().any(is_notice))
     }
 
+    /// The writes of the same property that other functions make in play.
+    pub fn later_writes(self) -> impl Iterator<Item = Node<'a>> {
+        let own = self.write.node.root();
+        let is_in_play = |function: Function<'_>| !function.runs_at_start();
+        let writes = self.property.writes().into_iter().map(|write| write.node);
+        writes.filter(move |write| write.root() != own && write.function().is_some_and(is_in_play))
+    }
+
     /// Whether the object was made in the same function, so that this machine is its authority.
     pub fn is_on_new_object(self) -> bool {
         self.mention.object().is_some_and(Node::is_new_object)

@@ -93,6 +93,12 @@ impl<'a> Node<'a> {
         self.implied_conditions(holds).into_iter().filter(|it| it.test.named_test().is_none())
     }
 
+    /// Everything in this code, each as the test that it restates, but for `&&` and `||`.
+    pub(crate) fn simple_parts(self) -> impl Iterator<Item = Node<'a>> {
+        let parts = self.descendants().map(|it| it.as_condition(true).test);
+        parts.filter(|it| it.continues_on().is_none())
+    }
+
     /// The pointer that this tests: `P` for `IsValid(P)`, for `P.IsValid()` and for `P` itself.
     pub fn tested_pointer(self) -> Node<'a> {
         self.children().next().filter(|_| self.is_call_to(&["IsValid"])).unwrap_or(self)

@@ -23,14 +23,18 @@ pub fn names_front_end(name: &str) -> bool {
     has_phrase(name, &SCREENS)
 }
 
-/// The module that all the others under `Source` are named after. A plugin checked on its own has no engine config.
+/// The module that all the others under `Source` are named after.
 pub(crate) fn game_name(inputs: &Inputs) -> Option<&str> {
     let sources = inputs.root.join("Source");
     let own = inputs.modules.iter().filter(|it| it.build_file.starts_with(&sources));
     let mut names = own.map(Module::name);
     let shortest = names.clone().min_by_key(|it| it.len())?;
-    let is_game = inputs.configs.iter().any(|it| it.path.ends_with("DefaultEngine.ini"));
-    (is_game && names.all(|it| it.starts_with(shortest))).then_some(shortest)
+    (is_game(inputs) && names.all(|it| it.starts_with(shortest))).then_some(shortest)
+}
+
+/// A plugin that is checked on its own has no engine config.
+fn is_game(inputs: &Inputs) -> bool {
+    inputs.configs.iter().any(|config| config.path.ends_with("DefaultEngine.ini"))
 }
 
 impl Project {
@@ -101,12 +105,9 @@ impl<'a> File<'a> {
         self.folders().any(|name| name.ends_with("Editor"))
     }
 
-    /// Whether this is in a plugin, whose users may be out of sight. One checked on its own has no engine config.
+    /// Whether this is in a plugin, whose users may be out of sight.
     pub fn is_in_plugin(self) -> bool {
-        let is_lone_plugin = || {
-            self.module().is_some()
-                && !self.project.configs().any(|config| config.path.ends_with("DefaultEngine.ini"))
-        };
+        let is_lone_plugin = || self.module().is_some() && !is_game(&self.project.inputs);
         self.folders().any(|folder| folder.eq_ignore_ascii_case("Plugins")) || is_lone_plugin()
     }
 

@@ -123,17 +123,17 @@ fn is_short_wait(Condition { test, holds }: Condition<'_>) -> bool {
 
 /// `Held += DeltaSeconds; if (Held > 0.2f)`, where only the player's next press or release sets the time back.
 fn is_long_press(Condition { test, holds }: Condition<'_>) -> bool {
-    let clock = test.ordered_operands(holds).and_then(|(elapsed, limit)| {
-        let is_fixed = limit.is_literal()
-            || limit
-                .property()?
-                .writes()
-                .iter()
-                .all(|it| it.node.function().is_some_and(Function::runs_at_start));
-        elapsed.property().filter(|it| is_fixed && !it.is_blueprint_visible())
-    });
+    let Some((elapsed, limit)) = test.ordered_operands(holds) else { return false };
+    let Some(clock) = elapsed.property().filter(|it| !it.is_blueprint_visible()) else {
+        return false;
+    };
+    let is_at_start =
+        |write: &Write<'_>| write.node.function().is_some_and(Function::runs_at_start);
+    let is_fixed = || {
+        limit.is_literal() || limit.property().is_some_and(|it| it.writes().iter().all(is_at_start))
+    };
     let (own, others): (Vec<_>, Vec<_>) =
-        clock.into_iter().flat_map(Property::writes).partition(|it| it.node.root() == test.root());
+        clock.writes().into_iter().partition(|it| it.node.root() == test.root());
     let adds_time = |write: &Write<'_>| {
         let step = write.as_increment().filter(|it| it.is_up).and_then(|it| it.amount);
         step.is_some_and(Node::names_parameter)
@@ -143,7 +143,11 @@ fn is_long_press(Condition { test, holds }: Condition<'_>) -> bool {
     };
     let writers = others.iter().filter_map(|it| it.node.function());
     let mut resets = writers.filter(|it| !it.runs_at_start()).peekable();
-    !own.is_empty() && own.iter().all(adds_time) && resets.peek().is_some() && resets.all(is_input)
+    !own.is_empty()
+        && own.iter().all(adds_time)
+        && resets.peek().is_some()
+        && resets.all(is_input)
+        && is_fixed()
 }
 
 /// Whether both arms of the `if` that makes `test` have the same call as `site`.

@@ -175,10 +175,8 @@ fn is_there_to_be_asked(choice: Node<'_>) -> bool {
 /// Whether `test` asks which machine this is, and does not just need a pointer, itself or in its helper.
 fn is_choice(test: Node<'_>, depth: u32) -> bool {
     let helper = test.origin().callee().and_then(Function::body).zip(depth.checked_sub(1));
-    let asks_inside = |(body, deeper): (Node<'_>, u32)| {
-        let parts = body.descendants().map(|it| it.as_condition(true).test);
-        parts.filter(|it| !matches!(it.name(), "&&" | "||")).any(|it| is_choice(it, deeper))
-    };
+    let asks_inside =
+        |(body, deeper): (Node<'_>, u32)| body.simple_parts().any(|it| is_choice(it, deeper));
     test.is_net_test() && !test.is_existence_test() && helper.is_none_or(asks_inside)
 }
 

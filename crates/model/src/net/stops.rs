@@ -51,10 +51,8 @@ fn never_returns(call: Node<'_>) -> bool {
 /// To stop because this machine has no game mode is the crash, and no guard against it.
 fn stops_for_want_of_object(stop: Node<'_>, depth: u32) -> bool {
     let test = stop.ancestors().find_map(|it| it.child(Role::Condition));
-    let parts = test.into_iter().flat_map(Node::descendants).map(|it| it.as_condition(true).test);
-    let mut asked = parts
-        .filter(|&it| it.continues_on().is_none() && truth(it, depth).is_about_machines())
-        .peekable();
+    let parts = test.into_iter().flat_map(Node::simple_parts);
+    let mut asked = parts.filter(|&it| truth(it, depth).is_about_machines()).peekable();
     asked.peek().is_some() && asked.all(Node::is_existence_test)
 }
 

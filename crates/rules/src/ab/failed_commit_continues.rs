@@ -78,7 +78,10 @@ fn work_after_parent(call: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
         || own.flat_map(Function::calls).any(|it| it.name().contains("Commit"))
         || was_checked(call)
         || call.class().is_some_and(is_always_allowed);
-    Some(commit).filter(|_| !is_optional).zip(work_after(call.statement()?, call))
+    if is_optional {
+        return None;
+    }
+    Some((commit, work_after(call.statement()?, call)?))
 }
 
 fn fall_through(commit: Node<'_>) -> Option<Finding> {

@@ -7,7 +7,7 @@ use uelint_model::{Class, Evidence, Function, Node, ReplicatedWrite, has_word};
 use self::exposure::{
     is_exposed, is_open_door, looks_deliberate, only_fills_new_objects, takes_damage_unchecked,
 };
-use self::harm::{can_drift, is_from_begin_play, is_harmless, later_writes};
+use self::harm::{can_drift, is_from_begin_play, is_harmless};
 use self::intent::{is_guarded_elsewhere, is_mirrored, is_servers_work};
 use super::owner::{Owner, owner_of};
 use crate::fix::with_guard;
@@ -196,7 +196,7 @@ pub(super) fn advising(finding: Finding, guard: &str) -> Finding {
 /// What sets the same property first on a client: a caller, or the start of an action that this write resets.
 fn earlier_writer<'a>(found: &ReplicatedWrite<'a>, path: &Evidence<'a>) -> Option<Function<'a>> {
     let is_reset = has_word(path.function.name(), &["Reset", "Clear", "Stop", "End", "Cancel"]);
-    let starters = later_writes(found).filter(|_| is_reset).filter_map(Node::function);
+    let starters = found.later_writes().filter(|_| is_reset).filter_map(Node::function);
     let starters = starters.filter(|it| it.is_blueprint_callable() || it.is_run_by_clients());
     let starters = starters.filter(|it| !it.runs_on().is_server_only());
     let mut writers = path.chain.iter().map(|caller| caller.function).chain(starters);

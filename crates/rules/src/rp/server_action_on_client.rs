@@ -187,12 +187,7 @@ fn is_own_forecast(found: ReplicatedWrite<'_>) -> bool {
     let mut callers = node.function().into_iter().flat_map(Function::callers);
     let is_asked =
         node.is_left_to_own_player() || callers.any(|it| it.site.is_left_to_own_player());
-    is_asked
-        && found.property.writes().iter().any(|it| {
-            it.node.function().is_some_and(|it| !it.runs_at_start())
-                && !it.node.runs_on().is_client_only()
-                && it.node.root() != node.root()
-        })
+    is_asked && found.later_writes().any(|it| !it.runs_on().is_client_only())
 }
 
 /// Whether only input code reads the property, so that no other machine has a use for it.

@@ -97,7 +97,7 @@ fn is_scratch(found: &ReplicatedWrite<'_>) -> bool {
     };
     property.rep_notify().is_none()
         && is_used_at_once(found.write.node)
-        && later_writes(found).all(is_used_at_once)
+        && found.later_writes().all(is_used_at_once)
 }
 
 /// What is sent only once, each machine's tick has to move on for itself.
@@ -123,7 +123,7 @@ fn notes_frame_time(found: &ReplicatedWrite<'_>) -> bool {
         && has_word(found.property.name(), &["Frame", "Delta"])
         && node.function().is_some_and(|it| it.is_part_of(Function::is_tick))
         && found.write.value().is_some_and(Node::names_parameter)
-        && later_writes(found).next().is_none()
+        && found.later_writes().next().is_none()
 }
 
 /// Whether each machine works the value out from what it has already: it limits the old one, or notes how its own actor stands or moves.
@@ -165,14 +165,6 @@ pub(super) fn is_from_begin_play(path: &Evidence<'_>) -> bool {
     path.origin().name() == "BeginPlay" && path.is_all_calls()
 }
 
-/// The writes of the same property that other functions make in play.
-pub(super) fn later_writes<'a>(found: &ReplicatedWrite<'a>) -> impl Iterator<Item = Node<'a>> {
-    let own = found.write.node.root();
-    let is_in_play = |function: Function<'_>| !function.runs_at_start();
-    let writes = found.property.writes().into_iter().map(|write| write.node);
-    writes.filter(move |write| write.root() != own && write.function().is_some_and(is_in_play))
-}
-
 /// Whether a late joiner's `BeginPlay` resets a number that the match has changed so far. Containers,
 /// objects and flags are as often worked out again from what has arrived.
 fn overwrites_progress(found: &ReplicatedWrite<'_>) -> bool {
@@ -181,7 +173,7 @@ fn overwrites_progress(found: &ReplicatedWrite<'_>) -> bool {
     NUMBERS.contains(&found.property.ty().name())
         && found.write.replaces_value()
         && !only_fills_in(found)
-        && (later_writes(found).next().is_some() || is_random(found))
+        && (found.later_writes().next().is_some() || is_random(found))
         && !found.property.is_owner_only()
         && !found.property.class().is_some_and(Class::reaches_only_its_player)
 }
@@ -213,7 +205,7 @@ fn is_fixed_at_start(found: &ReplicatedWrite<'_>) -> bool {
     found.write.node.function().is_some_and(|it| it.is_part_of(|whole| whole.name() == "BeginPlay"))
         && found.write.value().is_some_and(|value| value.descendants().all(is_constant))
         && !is_random(found)
-        && later_writes(found).next().is_none()
+        && found.later_writes().next().is_none()
 }
 
 fn is_random(found: &ReplicatedWrite<'_>) -> bool {

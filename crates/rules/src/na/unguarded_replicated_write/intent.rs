@@ -5,7 +5,7 @@ use uelint_model::{
     has_word, words,
 };
 
-use super::harm::{is_from_begin_play, later_writes, only_fills_in};
+use super::harm::{is_from_begin_play, only_fills_in};
 
 /// Whether clients make the write on purpose, and nothing says that it is the server's alone.
 pub(super) fn is_mirrored<'a>(found: &ReplicatedWrite<'a>, path: &Evidence<'a>) -> bool {
@@ -44,7 +44,7 @@ fn makes_a_twin(found: &ReplicatedWrite<'_>) -> bool {
 /// Whether clients repeat the server's work, and no guard elsewhere says that the property is its alone.
 fn is_replayed(found: &ReplicatedWrite<'_>, path: &Evidence<'_>) -> bool {
     path.is_deliberate()
-        && (found.property.is_owner_only() || !later_writes(found).any(Node::is_guarded))
+        && (found.property.is_owner_only() || !found.later_writes().any(Node::is_guarded))
 }
 
 /// A replayed `++Kills` adds to a value that may hold the server's step already.
@@ -69,7 +69,8 @@ fn is_predicted<'a>(found: &ReplicatedWrite<'a>, path: &Evidence<'a>) -> bool {
     };
     path.function.is_in("UMovementComponent")
         || path.origin().is_in("UGameplayAbility")
-        || path.chain.first().is_some_and(asks_for_it) && !later_writes(found).any(Node::is_guarded)
+        || path.chain.first().is_some_and(asks_for_it)
+            && !found.later_writes().any(Node::is_guarded)
 }
 
 /// Whether the client writes what it has just received: from the property's OnRep, or as `SetItem(Item)`.
@@ -107,7 +108,8 @@ pub(super) fn is_clients_too(function: Function<'_>, found: &ReplicatedWrite<'_>
         |start: Function<'_>| words(start.name()).all(|word| has_word(function.name(), &[word]));
     (found.property.is_predicted() || found.property.can_stop_replicating())
         && !is_servers_work(found)
-        && (!later_writes(found).any(Node::is_guarded) || found.property.predictors().any(finishes))
+        && (!found.later_writes().any(Node::is_guarded)
+            || found.property.predictors().any(finishes))
 }
 
 /// Whether the write or its class shows that a guard belongs here, however deliberate its absence looks.
@@ -117,7 +119,7 @@ pub(super) fn wants_guard(found: &ReplicatedWrite<'_>) -> bool {
 
 /// Whether other functions write the property in play, and each of them guards it.
 pub(super) fn is_guarded_elsewhere(found: &ReplicatedWrite<'_>) -> bool {
-    let mut others = later_writes(found).peekable();
+    let mut others = found.later_writes().peekable();
     others.peek().is_some() && others.all(Node::is_guarded)
 }
 
